@@ -1,0 +1,40 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+
+	"lodestone/internal/config"
+)
+
+// machineFlag is embedded by every command that needs a machine.
+type machineFlag struct {
+	Machine string `help:"A machine file, or a preset: lanes, tournament or compact. By default machine.toml in the Lodestone home, else lanes." placeholder:"FILE"`
+}
+
+// source returns the flag as config.Load takes it. A path typed on the command line starts where it was typed.
+func (f machineFlag) source() (string, error) {
+	if _, preset := config.PresetText(f.Machine); preset || f.Machine == "" {
+		return f.Machine, nil
+	}
+	return filepath.Abs(f.Machine)
+}
+
+func (f machineFlag) load(env *environment) (*config.Config, error) {
+	source, err := f.source()
+	if err != nil {
+		return nil, err
+	}
+	return config.Load(env.home, source)
+}
+
+// plannerFlag is embedded by every command that plans.
+type plannerFlag struct {
+	Planner string `default:"fast" enum:"fast,squares" help:"The planner: fast, or squares."`
+}
+
+// typedProgram resolves an engine or plugin named on the command line: a path starts where it was typed.
+func typedProgram(name string) (string, error) {
+	dir, err := os.Getwd()
+	return config.Program(dir, name), err
+}
