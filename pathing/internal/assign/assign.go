@@ -1,0 +1,138 @@
+// Package assign decides where each physical piece belongs in a wanted placement: which of several like pieces takes
+// which square, where a pawn stands in, and which slot a piece that leaves the board goes to. It does no routing.
+package assign
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"lodestone/physical"
+)
+
+// Task is a layout and a place for each of its pieces. It touches the fewest pieces that it can, so one chess move
+// moves the pieces that a player would.
+type Task struct {
+	Machine  *physical.Machine
+	From     physical.Layout
+	Goals    []Goal // by piece
+	StandIns []physical.Square
+}
+
+// Goal is where a piece belongs.
+type Goal struct {
+	At    physical.Point
+	Slot  int  // the index of the slot there, or OnBoard
+	Moves bool // the piece is not there yet
+}
+
+// OnBoard is the Slot of a Goal that is a square.
+const OnBoard = -1
+
+// touchMM outweighs any distance, so that a matching first of all touches the fewest pieces.
+const touchMM = 1e6
+
+// New gives every piece a goal, or says what the set or the storage lacks.
+func New(m *physical.Machine, from physical.Layout, want physical.Placement) (*Task, error) {
+	t := &Task{Machine: m, From: from, Goals: make([]Goal, len(from.Pieces))}
+	if err := t.checkInput(want); err != nil {
+		return nil, err
+	}
+	need, err := t.standIn(want)
+	if err != nil {
+		return nil, err
+	}
+	onBoard := make([]bool, len(from.Pieces))
+	for _, piece := range []physical.Piece(letters) {
+		for _, i := range t.fill(piece, squaresOf(need, piece)) {
+			onBoard[i] = true
+		}
+	}
+	return t, t.store(onBoard)
+}
+
+const letters = "KQRBNPkqrbnp"
+
+func (t *Task) checkInput(want physical.Placement) error {
+	for square, piece := range want {
+		if piece != physical.NoPiece && piece.Kind() == physical.Unknown {
+			return fmt.Errorf("%q on %v is not a piece", rune(piece), physical.Square(square))
+		}
+	}
+	for _, p := range t.From.Pieces {
+		if p.Piece.Kind() == physical.Unknown || math.IsNaN(p.At.Length()) || p.At.Length() > touchMM {
+			return fmt.Errorf("the layout holds %q at %v, which is not a piece on the table", rune(p.Piece), p.At)
+		}
+	}
+	return nil
+}
+
+// fill gives like pieces the squares that want them, and returns the pieces it used. There are enough of them.
+func (t *Task) fill(piece physical.Piece, squares []physical.Square) (used []int) {
+	var free []int
+	for _, i := range t.like(piece) {
+		square, centred := t.Machine.SquareUnder(t.From.Pieces[i].At)
+		if at := slices.Index(squares, square); centred && at >= 0 {
+			t.Goals[i], used = Goal{At: t.Machine.Centre(square), Slot: OnBoard}, append(used, i)
+			squares = slices.Delete(squares, at, at+1)
+		} else {
+			free = append(free, i)
+		}
+	}
+	if len(squares) == 0 {
+		return used
+	}
+	extraMM := make([]float64, len(free))
+	for n, i := range free {
+		if _, stored := t.Machine.SlotUnder(t.From.Pieces[i].At); stored {
+			extraMM[n] = touchMM
+		}
+	}
+	for s, n := range match(len(squares), len(free), func(s, n int) float64 {
+		return extraMM[n] + t.From.Pieces[free[n]].At.Distance(t.Machine.Centre(squares[s]))
+	}) {
+		t.Goals[free[n]], used = Goal{At: t.Machine.Centre(squares[s]), Slot: OnBoard, Moves: true}, append(used, free[n])
+	}
+	return used
+}
+
+// like returns the indices of the pieces of one colour and kind.
+func (t *Task) like(piece physical.Piece) []int {
+	var indices []int
+	for i, p := range t.From.Pieces {
+		if p.Piece == piece {
+			indices = append(indices, i)
+		}
+	}
+	return indices
+}
+
+func squaresOf(placement physical.Placement, piece physical.Piece) []physical.Square {
+	var squares []physical.Square
+	for square := range physical.Squares {
+		if placement[square] == piece {
+			squares = append(squares, square)
+		}
+	}
+	return squares
+}
+
+// Movers returns the pieces that are not at their goals.
+func (t *Task) Movers() []int {
+	var movers []int
+	for i, goal := range t.Goals {
+		if goal.Moves {
+			movers = append(movers, i)
+		}
+	}
+	return movers
+}
+
+// Layout returns the layout with every piece at its goal and the head where it was.
+func (t *Task) Layout() physical.Layout {
+	layout := physical.Layout{Pieces: slices.Clone(t.From.Pieces), Head: t.From.Head}
+	for _, i := range t.Movers() {
+		layout.Pieces[i].At = t.Goals[i].At
+	}
+	return layout
+}

@@ -1,0 +1,167 @@
+package pathing_test
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"lodestone/internal/config"
+	"lodestone/internal/rules"
+	"lodestone/internal/safety"
+	"lodestone/pathing"
+	"lodestone/physical"
+)
+
+var machineCount = flag.Int("machines", 12, "the number of random machines to plan on")
+
+var plannerNames = []string{"fast", "squares"}
+
+func preset(t testing.TB, name string) *physical.Machine {
+	t.Helper()
+	c, err := config.Load("", name)
+	require.NoError(t, err)
+	return c.Machine
+}
+
+// board follows one layout through plans, and checks each.
+type board struct {
+	t       testing.TB
+	machine *physical.Machine
+	planner pathing.Planner
+	layout  physical.Layout
+}
+
+func newBoard(t testing.TB, planner string, m *physical.Machine) *board {
+	t.Helper()
+	p, err := pathing.NewPlanner(planner, m)
+	require.NoError(t, err)
+	return &board{t, m, p, m.StartLayout()}
+}
+
+// reach plans for a placement, and requires a safe plan that gets there.
+func (b *board) reach(want physical.Placement) physical.Plan {
+	b.t.Helper()
+	before, _ := b.machine.Survey(b.layout)
+	plan, err := b.planner.Plan(b.layout, want)
+	require.NoError(b.t, err, "from %v to %v", before, want)
+	require.NoError(b.t, safety.Check(b.machine, b.layout, plan.Drags), "from %v to %v", before, want)
+	b.layout = b.layout.After(plan.Drags...)
+
+	for _, square := range plan.StandIns {
+		want[square] = physical.NewPiece(want[square].Colour(), physical.Pawn)
+	}
+	got, stored := b.machine.Survey(b.layout)
+	require.Equal(b.t, want, got)
+	onBoard := len(slices.DeleteFunc(got[:], func(p physical.Piece) bool { return p == physical.NoPiece }))
+	require.Len(b.t, stored, len(b.layout.Pieces)-onBoard, "every other piece is on a slot")
+	for i, drag := range plan.Drags {
+		again := slices.ContainsFunc(plan.Drags[i+1:], func(later physical.Drag) bool { return later.Index == drag.Index })
+		require.Equal(b.t, again, drag.Aside)
+	}
+	return plan
+}
+
+func (b *board) play(game *rules.Game) {
+	b.t.Helper()
+	for _, step := range game.Since(0) {
+		b.reach(step.Position().Placement())
+	}
+}
+
+// randomMachine has bases from tiny to as wide as a square allows, storage on any two sides that may be out of line
+// with the board, travel that may leave no way round the outside, and perhaps lag.
+func randomMachine(random *rand.Rand) *physical.Machine {
+	between := func(low, high float64) float64 { return low + (high-low)*random.Float64() }
+	m := &physical.Machine{SquareMM: between(25, 60), ClearanceMM: between(0, 2)}
+	widest := (m.SquareMM - m.ClearanceMM) * min(1, between(0.35, 1.1))
+	narrowest := widest * min(1, between(0.6, 1.2))
+	for kind := physical.Pawn; kind <= physical.King; kind++ {
+		m.BaseMM[kind] = between(narrowest, widest)
+	}
+	m.BaseMM[physical.King] = widest
+	m.Magnet = physical.Magnet{GrabSeconds: between(0, 0.3), ReleaseSeconds: between(0, 0.3), LagMM: max(0, between(-6, 6))}
+
+	pitch, gap, shift := m.SquareMM, m.SquareMM, 0.0
+	if random.IntN(2) == 0 {
+		pitch, gap, shift = between(widest+m.ClearanceMM, m.SquareMM), m.SquareMM*between(1, 1.6), m.SquareMM*between(-0.5, 0.5)
+	}
+	for _, side := range random.Perm(4)[:2] {
+		for n := range 16 {
+			along, out := shift+pitch*float64(n%8), -gap-pitch*float64(n/8)
+			if side%2 == 1 {
+				out = 7*m.SquareMM - out
+			}
+			if side < 2 {
+				along, out = out, along
+			}
+			m.Slots = append(m.Slots, physical.Point{X: along, Y: out})
+		}
+	}
+	for i, slot := range random.Perm(len(m.Slots))[:random.IntN(3)] {
+		m.Spares = append(m.Spares, physical.Placed{Piece: physical.Piece("Qq"[i]), At: m.Slots[slot]})
+	}
+
+	g := physical.Gantry{
+		SpeedMMS: between(100, 400), DragSpeedMMS: between(40, 200), AccelerationMMS2: between(200, 2000),
+		JunctionDeviationMM: max(0, between(-0.01, 0.1)),
+	}
+	margin := m.Magnet.LagMM + m.SquareMM*max(0, between(-0.3, 1.2))
+	for _, p := range append(slices.Clone(m.Slots), m.Centre(0), m.Centre(63)) {
+		g.Min = physical.Point{X: min(g.Min.X, p.X-margin), Y: min(g.Min.Y, p.Y-margin)}
+		g.Max = physical.Point{X: max(g.Max.X, p.X+margin), Y: max(g.Max.Y, p.Y+margin)}
+	}
+	if m.Gantry = g; m.Validate() != nil { // two areas met at a corner
+		return randomMachine(random)
+	}
+	return m
+}
+
+// crowded puts so many pieces of the set close together: on random squares among the first few of some sweep.
+func crowded(random *rand.Rand, pieces int) (placement physical.Placement) {
+	set := []physical.Piece("QRRBBNNPPPPPPPPqrrbbnnpppppppp")
+	random.Shuffle(len(set), func(i, j int) { set[i], set[j] = set[j], set[i] })
+	set = append(set[:pieces-2], 'K', 'k')
+	room := pieces + random.IntN(12)
+	first, byFiles := random.IntN(64-room+1), random.IntN(2) == 0
+	for i, n := range random.Perm(room)[:pieces] {
+		if n += first; byFiles {
+			n = n%8*8 + n/8
+		}
+		placement[n] = set[i]
+	}
+	return placement
+}
+
+// scatter puts a few pieces down anywhere that is free, as a person might.
+func (b *board) scatter(random *rand.Rand) {
+	m := b.machine
+	for range 30 {
+		i := random.IntN(len(b.layout.Pieces))
+		at := m.A1.Add(physical.Point{X: random.Float64(), Y: random.Float64()}.Scale(7 * m.SquareMM))
+		if !slices.ContainsFunc(b.layout.Pieces, func(other physical.Placed) bool {
+			return other.At.Distance(at) < m.RadiusMM(other.Piece)+m.RadiusMM(b.layout.Pieces[i].Piece)+m.ClearanceMM
+		}) {
+			b.layout = b.layout.With(i, at)
+		}
+	}
+}
+
+func TestRandomMachines(t *testing.T) {
+	for seed := range uint64(*machineCount) {
+		for _, name := range plannerNames {
+			t.Run(fmt.Sprint(name, seed), func(t *testing.T) {
+				random := rand.New(rand.NewPCG(seed, 1))
+				b := newBoard(t, name, randomMachine(random))
+				b.play(rules.RandomGame(random, 40))
+				b.reach(crowded(random, 32))
+				b.reach(crowded(random, 2)) // fills the storage
+				b.scatter(random)
+				b.reach(physical.StartPlacement())
+			})
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package pathing
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"lodestone/pathing/internal/assign"
+	"lodestone/pathing/internal/route"
+	"lodestone/physical"
+)
+
+// table is a plan in the making: the drags so far, and where they leave the pieces. Its only way to move a piece is
+// drag, which refuses any route that is not clear, so a mistake in a strategy costs time but never safety.
+type table struct {
+	machine *physical.Machine
+	start   physical.Point // of the head
+	pieces  []physical.Placed
+	goals   []assign.Goal
+	steps   []step
+	field   *route.Field
+	nudges  bool // a piece may be set down off the squares and slots
+}
+
+// step is a drag with the way that the piece takes.
+type step struct {
+	piece int
+	route route.Route
+	path  []physical.Point // of the magnet
+}
+
+func newTable(task *assign.Task) *table {
+	return &table{
+		machine: task.Machine,
+		start:   task.From.Head,
+		pieces:  slices.Clone(task.From.Pieces),
+		goals:   slices.Clone(task.Goals),
+		field:   route.NewField(task.Machine),
+	}
+}
+
+func (t *table) at(piece int) physical.Point { return t.pieces[piece].At }
+
+func (t *table) head() physical.Point {
+	if len(t.steps) == 0 {
+		return t.start
+	}
+	return t.steps[len(t.steps)-1].end()
+}
+
+func (s step) end() physical.Point { return s.path[len(s.path)-1] }
+
+// arrived reports whether a piece is at its goal.
+func (t *table) arrived(piece int) bool {
+	return t.at(piece).Distance(t.goals[piece].At) <= physical.CentredMM
+}
+
+// waiting returns the pieces that are not at their goals.
+func (t *table) waiting() []int {
+	var pieces []int
+	for piece := range t.pieces {
+		if !t.arrived(piece) {
+			pieces = append(pieces, piece)
+		}
+	}
+	return pieces
+}
+
+// disc returns one piece, standing at a point, as a fixed obstacle to another.
+func (t *table) disc(piece int, at physical.Point, mover int) route.Disc {
+	m := t.machine
+	radius := m.RadiusMM(t.pieces[piece].Piece) + m.RadiusMM(t.pieces[mover].Piece) + m.ClearanceMM
+	return route.Disc{ID: piece, Centre: at, RadiusMM: radius, TollMM: route.Fixed}
+}
+
+// obstacles returns the field of all the pieces but the mover. It holds until the next call.
+func (t *table) obstacles(mover int) *route.Field {
+	t.field.Discs = t.field.Discs[:0]
+	for piece, p := range t.pieces {
+		if piece != mover {
+			t.field.Discs = append(t.field.Discs, t.disc(piece, p.At, mover))
+		}
+	}
+	return t.field
+}
+
+// blockers returns the pieces that a mover would touch on a route.
+func (t *table) blockers(mover int, r route.Route) []int {
+	var pieces []int
+	for _, d := range t.obstacles(mover).Discs {
+		if d.Touches(r) {
+			pieces = append(pieces, d.ID)
+		}
+	}
+	return pieces
+}
+
+// occupant returns a piece that leaves no room for the mover at a point, if there is one.
+func (t *table) occupant(mover int, at physical.Point) (int, bool) {
+	for piece, p := range t.pieces {
+		if piece != mover && t.disc(piece, p.At, mover).Covers(at) {
+			return piece, true
+		}
+	}
+	return 0, false
+}
+
+// drag moves a piece along a route, if that is clear and within the gantry's travel.
+func (t *table) drag(piece int, r route.Route) bool {
+	path, ok := r.Steer(t.machine)
+	if !ok || r.From != t.at(piece) || !t.obstacles(piece).Clear(r) {
+		return false
+	}
+	t.steps = append(t.steps, step{piece, r, path})
+	t.pieces[piece].At = r.To
+	return true
+}
+
+// attempt keeps the drags that a function makes only if it succeeds.
+func (t *table) attempt(try func() bool) bool {
+	mark := len(t.steps)
+	if try() {
+		return true
+	}
+	t.rewind(mark)
+	return false
+}
+
+// rewind forgets all but the first so many drags.
+func (t *table) rewind(count int) {
+	for _, s := range slices.Backward(t.steps[count:]) {
+		t.pieces[s.piece].At = s.route.From
+	}
+	t.steps = t.steps[:count]
+}
+
+func (t *table) drags() []physical.Drag {
+	var drags []physical.Drag
+	for i, s := range t.steps {
+		drags = append(drags, physical.Drag{
+			Index: s.piece, Piece: t.pieces[s.piece].Piece, From: s.route.From, To: s.route.To, Path: s.path,
+			Aside: slices.ContainsFunc(t.steps[i+1:], func(later step) bool { return later.piece == s.piece }),
+		})
+	}
+	return drags
+}
+
+func (t *table) stuck(piece int) error {
+	return fmt.Errorf("the %s on %s is stuck: no way was found to take it to %s without touching another piece or leaving the gantry's travel",
+		t.pieces[piece].Piece.Name(), t.machine.Describe(t.at(piece)), t.machine.Describe(t.goals[piece].At))
+}
+
+// places returns the squares and slots, cheapest first.
+func (t *table) places(cost func(physical.Point) float64) []physical.Point {
+	places := slices.Clone(t.machine.Slots)
+	for square := range physical.Squares {
+		places = append(places, t.machine.Centre(square))
+	}
+	return sortedBy(places, cost)
+}
+
+// sortedBy returns the items from the lowest key to the highest. Equals keep their order.
+func sortedBy[T any](items []T, key func(T) float64) []T {
+	type keyed struct {
+		key   float64
+		index int
+	}
+	keys := make([]keyed, len(items))
+	for i, item := range items {
+		keys[i] = keyed{key(item), i}
+	}
+	slices.SortFunc(keys, func(a, b keyed) int { return cmp.Or(cmp.Compare(a.key, b.key), a.index-b.index) })
+	sorted := make([]T, len(items))
+	for i, k := range keys {
+		sorted[i] = items[k.index]
+	}
+	return sorted
+}
