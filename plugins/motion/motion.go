@@ -5,6 +5,7 @@ package motion
 import (
 	"context"
 	"errors"
+	"fmt"
 )
 
 // Backend moves one gantry. Its methods are called one at a time, Open first and Close last.
@@ -38,11 +39,20 @@ type Checker interface {
 	Check(ctx context.Context, config Config) ([]Finding, error)
 }
 
+// Simulator is a Backend that drives no hardware, so that `lodestone plugin test` may move it without asking.
+type Simulator interface {
+	// Simulated may be called at any time, and must return at once.
+	Simulated() bool
+}
+
 // ErrRefused marks a call that was turned down before anything moved.
 var ErrRefused = errors.New("refused")
 
 // Point is a place in the controller's millimetres.
 type Point struct{ X, Y float64 }
+
+// String returns the point as "(x, y)", to a hundredth of a millimetre.
+func (p Point) String() string { return fmt.Sprintf("(%.2f, %.2f)", p.X, p.Y) }
 
 // Config is what a backend is told of the machine file.
 type Config struct {
