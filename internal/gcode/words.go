@@ -30,3 +30,10 @@ func Words(line string) []Word {
 func Uses(lines []string, word Word) bool {
 	return slices.ContainsFunc(lines, func(line string) bool { return slices.Contains(Words(line), word) })
 }
+
+// UsesLetter reports whether any of the lines holds a word with a letter.
+func UsesLetter(lines []string, letter byte) bool {
+	return slices.ContainsFunc(lines, func(line string) bool {
+		return slices.ContainsFunc(Words(line), func(word Word) bool { return word.Letter == letter })
+	})
+}

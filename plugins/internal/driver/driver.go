@@ -1,0 +1,129 @@
+// Package driver is the part of a hardware backend that is the same for every firmware: limits, time-outs, the
+// confirmed position, parking, and getting the magnet off after a fault.
+package driver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"lodestone/internal/gcode"
+	"lodestone/plugins/internal/limits"
+	"lodestone/plugins/internal/link"
+	"lodestone/plugins/motion"
+)
+
+// Driver is a motion.Backend and a motion.Checker.
+type Driver struct {
+	kind     Kind
+	config   motion.Config
+	limits   limits.Limits
+	writer   *gcode.Writer
+	dial     func(context.Context) (*link.Link, error)
+	link     *link.Link
+	firmware Firmware
+
+	ready bool // open, and no call has been interrupted
+	head  motion.Point
+	// origin is the controller's name for our (0, 0). Without homing it is wherever the head stood at Open. It is kept
+	// here and not set with G92, which some firmwares store in their EEPROM.
+	origin motion.Point
+}
+
+// New returns a driver for a kind of firmware.
+func New(kind Kind) *Driver { return &Driver{kind: kind} }
+
+// Open implements motion.Backend.
+func (d *Driver) Open(ctx context.Context, config motion.Config) (motion.Info, error) {
+	name, err := d.connect(ctx, config)
+	if err != nil {
+		return motion.Info{}, err
+	}
+	if config.Home {
+		err = d.home(ctx)
+	} else {
+		d.origin, err = d.firmware.Prepare(ctx)
+	}
+	if err != nil {
+		return motion.Info{}, d.interrupt(ctx, err)
+	}
+	d.ready = true
+	return motion.Info{Controller: name, Head: d.head}, nil
+}
+
+// Check implements motion.Checker.
+func (d *Driver) Check(ctx context.Context, config motion.Config) ([]motion.Finding, error) {
+	name, err := d.connect(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	findings, err := d.firmware.Check(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return append([]motion.Finding{{Message: name + " answers on " + config.Port}}, findings...), nil
+}
+
+func (d *Driver) connect(ctx context.Context, config motion.Config) (string, error) {
+	if d.link != nil {
+		return "", fmt.Errorf("%w: the controller is already open", motion.ErrRefused)
+	}
+	if err := d.kind.admit(config); err != nil {
+		return "", err
+	}
+	machine, err := limits.New(config)
+	if err != nil {
+		return "", err
+	}
+	*d = Driver{kind: d.kind, config: config, limits: machine, writer: gcode.NewWriter(d.kind.Dialect, config)}
+	d.dial = link.Redialer(ctx, config.Port, config.Baud)
+	return d.redial(ctx)
+}
+
+func (d *Driver) redial(ctx context.Context) (string, error) {
+	d.hangUp()
+	port, err := d.dial(ctx)
+	if err != nil {
+		return "", err
+	}
+	d.link, d.firmware = port, d.kind.Speak(port, d.config)
+	return d.firmware.Connect(ctx)
+}
+
+func (d *Driver) hangUp() {
+	if d.link != nil {
+		d.link.Close()
+	}
+	d.link, d.firmware, d.ready = nil, nil, false
+}
+
+func (k Kind) admit(config motion.Config) error {
+	if len(config.Options) > 0 {
+		return fmt.Errorf("this backend takes no options; remove backend.options.%s", slices.Sorted(maps.Keys(config.Options))[0])
+	}
+	if len(config.MagnetOn) == 0 || len(config.MagnetOff) == 0 {
+		return errors.New("magnet.on and magnet.off each need a command")
+	}
+	for _, word := range k.Stores {
+		if gcode.Uses(slices.Concat(config.MagnetOn, config.MagnetOff), word) {
+			return fmt.Errorf("remove %c%g from the magnet's commands: it would write the controller's EEPROM at every drag",
+				word.Letter, word.Value)
+		}
+	}
+	return nil
+}
+
+// Close implements motion.Backend. The magnet is off already: every call leaves it so, or has tried all it can.
+func (d *Driver) Close(ctx context.Context) error {
+	defer d.hangUp()
+	if !d.ready || d.config.Home {
+		return nil
+	}
+	var start motion.Point // which need not be within the travel
+	if err := d.travel(ctx, start, d.limits.TravelSeconds(d.head, start)); err != nil {
+		return fmt.Errorf("the head is not parked: %w", err)
+	}
+	return nil
+}

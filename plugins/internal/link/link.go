@@ -1,0 +1,150 @@
+// Package link carries lines to and from a controller, over a serial port or TCP. No call on it can hang.
+package link
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+)
+
+const (
+	longestLine  = 1024 // bytes; a longer line arrives in parts
+	backlogLines = 1024
+	writeLimit   = 2 * time.Second // a write never exceeds the controller's buffer, so only a dead link makes it wait
+)
+
+var (
+	// ErrQuiet means that no line came in the time allowed.
+	ErrQuiet = errors.New("the controller does not answer")
+	// ErrLost means that the port has closed or failed.
+	ErrLost = errors.New("the connection to the controller was lost")
+)
+
+// Link is an open port. It is for one goroutine, and runs one more that reads until Close.
+type Link struct {
+	// BootTime is how long to keep quiet after opening. A board that restarts when its port opens is deaf for a while,
+	// and bytes can hold it in its boot loader.
+	BootTime time.Duration
+
+	port    io.ReadWriteCloser
+	lines   chan string
+	closed  chan struct{}
+	readErr error // set before lines is closed
+	last    string
+}
+
+func start(port io.ReadWriteCloser, bootTime time.Duration) *Link {
+	l := &Link{BootTime: bootTime, port: port, lines: make(chan string, backlogLines), closed: make(chan struct{})}
+	go l.read()
+	return l
+}
+
+func (l *Link) read() {
+	defer close(l.lines)
+	reader := bufio.NewReaderSize(l.port, longestLine)
+	for {
+		bytes, err := reader.ReadSlice('\n')
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			l.readErr = err // half a line is dropped: "ok" may be the start of anything
+			return
+		}
+		if line := strings.TrimSpace(string(bytes)); line != "" {
+			select {
+			case l.lines <- line:
+			case <-l.closed:
+				l.readErr = io.ErrClosedPipe
+				return
+			}
+		}
+	}
+}
+
+// Read returns the next line that is not empty. It fails with ErrQuiet at the deadline, with ErrLost, or with the
+// context's cause. A deadline that has passed wins over a waiting line, so that chatter cannot put it off.
+func (l *Link) Read(ctx context.Context, deadline time.Time) (string, error) {
+	if ctx.Err() != nil {
+		return "", context.Cause(ctx)
+	}
+	wait := time.Until(deadline)
+	if wait <= 0 {
+		return "", ErrQuiet
+	}
+	timer := time.NewTimer(wait)
+	defer timer.Stop()
+	select {
+	case line, ok := <-l.lines:
+		if !ok {
+			return "", lost(l.readErr)
+		}
+		l.last = line
+		return line, nil
+	case <-timer.C:
+		return "", ErrQuiet
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	}
+}
+
+// Backlog returns the lines that have arrived and not been read, without waiting.
+func (l *Link) Backlog() []string {
+	lines := make([]string, len(l.lines))
+	for i := range lines {
+		lines[i] = <-l.lines
+	}
+	return lines
+}
+
+// Unanswered explains why a port that has just been opened gave no reply that the named firmware would give.
+func (l *Link) Unanswered(firmware string) error {
+	if l.last == "" {
+		return fmt.Errorf("%w; check backend.port and backend.baud, and that the controller is powered and runs %s",
+			ErrQuiet, firmware)
+	}
+	return fmt.Errorf("the controller said %.60q, and does not answer as %s does; check backend.name and backend.baud",
+		l.last, firmware)
+}
+
+// Write sends text as it is.
+func (l *Link) Write(text string) error {
+	if text == "" {
+		return nil
+	}
+	done := make(chan error, 1)
+	go func() { // a serial port has no write deadline
+		_, err := io.WriteString(l.port, text)
+		done <- err
+	}()
+	timer := time.NewTimer(writeLimit)
+	defer timer.Stop()
+	select {
+	case err := <-done:
+		if err != nil {
+			return lost(err)
+		}
+		return nil
+	case <-timer.C:
+		return lost(errors.New("it takes no more bytes"))
+	}
+}
+
+// Close closes the port. Call it once.
+func (l *Link) Close() {
+	close(l.closed)
+	done := make(chan struct{})
+	go func() { // closing a serial port waits for its unsent bytes
+		defer close(done)
+		_ = l.port.Close()
+	}()
+	select {
+	case <-done:
+	case <-time.After(writeLimit):
+	}
+}
+
+func lost(cause error) error {
+	return fmt.Errorf("%w (%w); check its cable and power", ErrLost, cause)
+}
