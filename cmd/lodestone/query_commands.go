@@ -1,15 +1,10 @@
 package main
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"unicode"
-
-	"lodestone/internal/textfile"
 )
 
 type queryCommands struct {
@@ -31,50 +26,15 @@ func answerQueries(arguments []string, answer func(words []string) (string, erro
 	if len(arguments) > 0 {
 		return reply(strings.Join(arguments, " "))
 	}
-	input, failures := bufio.NewReaderSize(textfile.NewReader(os.Stdin), queryLineBytes), 0
-	for number := 1; ; number++ {
-		line, tooLong, readErr := readQuery(input)
-		var err error
-		if tooLong {
-			err = fmt.Errorf("it is over %d bytes long", queryLineBytes)
-		} else if len(queryWords(line)) > 0 {
-			err = reply(line)
-		}
-		if err != nil {
-			fmt.Fprintf(os.Stderr, "line %d: %v\n", number, err)
-			failures++
-		}
-		switch {
-		case readErr == nil:
-		case !errors.Is(readErr, io.EOF):
-			return readErr
-		case failures > 0:
-			return fmt.Errorf("%s could not be answered", countOf(failures, "line"))
-		default:
+	return eachLine(os.Stdin, queryLineBytes, func(line string) error {
+		if len(queryWords(line)) == 0 {
 			return nil
 		}
-	}
-}
-
-// readQuery returns the next line without its comment, or passes over a line that does not fit the buffer.
-func readQuery(input *bufio.Reader) (line string, tooLong bool, err error) {
-	text, err := input.ReadSlice('\n')
-	for errors.Is(err, bufio.ErrBufferFull) {
-		tooLong = true
-		text, err = input.ReadSlice('\n')
-	}
-	line, _, _ = strings.Cut(string(text), "#")
-	return line, tooLong, err
+		return reply(line)
+	})
 }
 
 // queryWords splits a query as a person types it or a spreadsheet saves it.
 func queryWords(query string) []string {
 	return strings.FieldsFunc(query, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|"'`, r) })
-}
-
-func countOf(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
 }

@@ -16,11 +16,13 @@ import (
 	"lodestone/internal/rules"
 )
 
+// MostPliesPlayed is how many new moves are played one by one. A longer jump is reached directly.
+const MostPliesPlayed = 4
+
 const (
-	mostPliesPlayed = 4  // a longer jump is reached directly
-	longestBook     = 24 // plies
-	catchUpTime     = 2 * time.Second
-	inPlayTime      = time.Minute // a game whose players are silent for longer gives way to a rival
+	longestBook = 24 // plies
+	catchUpTime = 2 * time.Second
+	inPlayTime  = time.Minute // a game whose players are silent for longer gives way to a rival
 )
 
 var errBenched = errors.New("another game has the board, so this one plays on without it")
@@ -86,7 +88,7 @@ func (o *Owner) extend(s *Session, game *rules.Game) {
 			other.joining, other.epoch = false, o.epoch
 		}
 	}
-	if game.Ply()-from > mostPliesPlayed {
+	if game.Ply()-from > MostPliesPlayed {
 		o.jump(s, game, false)
 	} else {
 		o.play(s, game, from)
@@ -99,7 +101,7 @@ func (o *Owner) begin(s *Session, game *rules.Game, another bool) {
 	o.table = table{game: game, before: o.game, epoch: o.epoch + 1, heardAt: time.Now()}
 	s.epoch, s.joining, s.benched = o.epoch, false, false
 	// A board that has no game yet may well stand a move or two short of this one.
-	for ply := game.Ply() - 1; first && ply >= max(0, game.Ply()-mostPliesPlayed); ply-- {
+	for ply := game.Ply() - 1; first && ply >= max(0, game.Ply()-MostPliesPlayed); ply-- {
 		if o.shows(game.At(ply)) && !o.shows(game) {
 			o.play(s, game, ply)
 			return

@@ -74,7 +74,7 @@ func (o *Owner) jump(s *Session, game *rules.Game, another bool) {
 func (o *Owner) push(s *Session, j *job) {
 	j.client, j.epoch = s, o.epoch
 	o.queue, o.want, o.anticipation = append(o.queue, j), &j.want, anticipation{}
-	if o.fault() != nil && len(o.queue) > mostPliesPlayed {
+	if o.fault() != nil && len(o.queue) > MostPliesPlayed {
 		o.queue = o.queue.shortened()
 	}
 }

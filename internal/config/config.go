@@ -5,7 +5,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -101,23 +100,6 @@ func Load(home, machine string) (*Config, error) {
 		return nil, fmt.Errorf("cannot read the machine file: %w", err)
 	}
 	return Parse(text, path)
-}
-
-func readFile(path string) ([]byte, error) {
-	const mostBytes = 1 << 20
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a file", path) // opening a pipe or a device could hang
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, mostBytes+1))
-	if len(text) > mostBytes {
-		return nil, fmt.Errorf("%s is over 1 MiB", path)
-	}
-	return text, err
 }
 
 // Program resolves the name of an engine or a plugin. A bare name is left as it is, and a relative path is taken

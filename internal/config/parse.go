@@ -1,15 +1,8 @@
 package config
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
-
-	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // formatVersion is the newest version of the machine file. A file without a version is version 1.
@@ -88,32 +81,11 @@ func Parse(text []byte, source string) (*Config, error) {
 }
 
 func decode(text []byte) (*file, error) {
-	// Windows editors add a byte order mark, or save as UTF-16.
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
-	if err != nil {
-		return nil, err
-	}
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-
 	var f file
-	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&f)
+	err := decodeTOML(text, &f)
 	// The version comes first, as it explains any unknown key.
 	if version, ok := f.Version.(int64); f.Version != nil && (!ok || version < 1 || version > formatVersion) {
 		return nil, fmt.Errorf("it is version %v, and this Lodestone reads version %d", f.Version, formatVersion)
-	}
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		keys := make([]string, len(unknown.Errors))
-		for i, e := range unknown.Errors {
-			line, _ := e.Position()
-			keys[i] = fmt.Sprintf("line %d: unknown key %s", line, strings.Join(e.Key(), "."))
-		}
-		return nil, errors.New(strings.Join(keys, "; "))
-	}
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		lines := strings.Split(string(text), "\n")
-		return nil, fmt.Errorf("line %d, %.60q: %s", line, strings.TrimSpace(lines[min(line, len(lines))-1]),
-			strings.TrimPrefix(bad.Error(), "toml: "))
 	}
 	return &f, err
 }

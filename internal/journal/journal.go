@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"lodestone/internal/atomicfile"
 	"lodestone/physical"
 )
 
@@ -122,29 +123,12 @@ func (j *Journal) Replace(state State) error {
 }
 
 func (j *Journal) swapIn(text []byte) error {
-	fresh := j.path + ".new"
-	file, err := os.OpenFile(fresh, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(fresh)
-	if err := errors.Join(writeDurably(file, text), file.Close()); err != nil {
-		return err
-	}
 	if j.unreadable {
 		if err := j.keepCopy(); err != nil {
 			return err
 		}
 	}
-	if err := os.Rename(fresh, j.path); err != nil {
-		return err
-	}
-	// The rename is durable once the directory is. Windows and some file systems cannot sync one.
-	if dir, err := os.Open(filepath.Dir(j.path)); err == nil {
-		_ = dir.Sync()
-		_ = dir.Close()
-	}
-	return nil
+	return atomicfile.Write(j.path, text)
 }
 
 // keepCopy copies rather than renames: a crash with no journal in place would read as the start position.

@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// LongestGameBytes is the limit on a line that holds a game. It admits over 40,000 plies.
+const LongestGameBytes = 256 << 10
+
 // Game is a start position and the moves played from it. It links back to the game a ply earlier, so playing a move
 // costs the same however long the game is, and games share their common past.
 type Game struct {

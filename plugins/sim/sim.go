@@ -21,6 +21,8 @@ type simulator struct {
 // New returns a simulator, whose head starts at (0, 0).
 func New() motion.Backend { return &simulator{} }
 
+func (s *simulator) Simulated() bool { return true }
+
 func (s *simulator) Open(_ context.Context, config motion.Config) (motion.Info, error) {
 	machine, err := limits.New(config)
 	if err != nil {
