@@ -93,11 +93,16 @@ func (s *Session) Wait(ctx context.Context) (err error) {
 
 // Plan returns the drags between two placements, starting from the board's own layout where it shows the first.
 func (s *Session) Plan(ctx context.Context, from, to physical.Placement) (physical.Plan, error) {
-	layout, _, err := pathing.Arrange(s.owner.machine, s.owner.SteadyStatus(ctx).Layout, from)
+	return PlanBetween(s.owner.machine, s.planner, s.owner.SteadyStatus(ctx).Layout, from, to)
+}
+
+// PlanBetween returns the drags between two placements, with the stored pieces as near to a layout's as may be.
+func PlanBetween(m *physical.Machine, planner pathing.Planner, near physical.Layout, from, to physical.Placement) (physical.Plan, error) {
+	layout, _, err := pathing.Arrange(m, near, from)
 	if err != nil {
 		return physical.Plan{}, err
 	}
-	return s.planner.Plan(layout, to)
+	return planner.Plan(layout, to)
 }
 
 // Noticed receives a value whenever Notices has something new.
