@@ -47,11 +47,11 @@ linters:
           allow: [$gostd, lodestone/physical, lodestone/pathing]
         protocol:
           files: ["**/protocol/**", "!$test"]
-          allow: [$gostd, golang.org/x, lodestone/protocol, lodestone/physical, lodestone/pathing, lodestone/internal/rules, lodestone/internal/search]
+          allow: [$gostd, golang.org/x, lodestone/protocol, lodestone/physical, lodestone/pathing, lodestone/internal/rules, lodestone/internal/engine, lodestone/internal/uci, lodestone/internal/textfile]
         plugin-kit:
           files: ["**/plugins/motion/**", "!$test"]
           list-mode: lax
-          allow: [lodestone/plugins/motion]
+          allow: [lodestone/plugins/motion, lodestone/internal/child]
           deny:
             - pkg: lodestone/
               desc: the kit must not import the host

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"lodestone/internal/config"
+	"lodestone/internal/service"
 )
 
 // machineFlag is embedded by every command that needs a machine.
@@ -26,6 +27,21 @@ func (f machineFlag) load(env *environment) (*config.Config, error) {
 		return nil, err
 	}
 	return config.Load(env.home, source)
+}
+
+// boardFlags is embedded by every command that may reach a backend.
+type boardFlags struct {
+	machineFlag
+	Backend string `help:"A backend in place of the machine file's: sim, grbl, marlin, or a plugin's name or path." placeholder:"NAME"`
+}
+
+func (f boardFlags) choice() (service.Choice, error) {
+	machine, err := f.source()
+	if err != nil {
+		return service.Choice{}, err
+	}
+	backend, err := typedProgram(f.Backend)
+	return service.Choice{Machine: machine, Backend: backend}, err
 }
 
 // plannerFlag is embedded by every command that plans.

@@ -1,3 +1,5 @@
 package main
 
-type playCommands struct{}
+type playCommands struct {
+	UCI uciCommand `cmd:"" name:"uci" default:"withargs" help:"Speak UCI on standard input and output. This is the default."`
+}

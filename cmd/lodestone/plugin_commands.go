@@ -1,3 +1,28 @@
 package main
 
-type pluginCommands struct{}
+import (
+	"fmt"
+
+	"lodestone/plugins/grbl"
+	"lodestone/plugins/motion"
+	"lodestone/plugins/sim"
+)
+
+type pluginCommands struct {
+	Plugin struct {
+		Serve pluginServeCommand `cmd:"" hidden:"" help:"Run a built-in backend as a plugin."`
+	} `cmd:"" help:"Work with motion plugins."`
+}
+
+type pluginServeCommand struct {
+	Name string `arg:""`
+}
+
+func (c *pluginServeCommand) Run() error {
+	backend, ok := map[string]func() motion.Backend{"sim": sim.New, "grbl": grbl.New}[c.Name]
+	if !ok {
+		return fmt.Errorf("there is no built-in backend %q", c.Name)
+	}
+	motion.Serve(backend())
+	return nil
+}

@@ -24,7 +24,7 @@ func eachLine(source io.Reader, mostBytes int, use func(line string) error) erro
 		case err != nil && !errors.Is(err, textfile.ErrTooLong):
 			return err
 		}
-		if line, _, _ = strings.Cut(line, "#"); line != "" {
+		if line, _, _ = strings.Cut(line, "#"); line != "" && err == nil {
 			err = use(line)
 		}
 		if err != nil {

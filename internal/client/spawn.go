@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lodestone/internal/calibration"
+	"lodestone/internal/child"
 	"lodestone/internal/config"
 	"lodestone/internal/gantry"
 	"lodestone/internal/logfile"
@@ -37,7 +38,7 @@ func spawn(ctx context.Context, o Options, c *config.Config) (*Link, error) {
 	}
 	cmd := exec.Command(self, "serve", "--detached", "--machine="+o.Choice.Machine, "--backend="+o.Choice.Backend,
 		fmt.Sprint("--keep-layout=", o.KeepLayout))
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = o.Home, append(os.Environ(), "LODESTONE_HOME="+o.Home), detached()
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = o.Home, append(os.Environ(), "LODESTONE_HOME="+o.Home), child.Detached()
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("cannot start the board service: %w", err)
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// ErrTooLong marks a line that was passed over. The next one can be read.
+// ErrTooLong marks a line that was passed over, but for its first few bytes. The next one can be read.
 var ErrTooLong = errors.New("the line is too long")
 
 // Lines reads lines in bounded memory.
@@ -26,10 +26,11 @@ func NewLines(source io.Reader, mostBytes int) *Lines {
 func (l *Lines) Next() (string, error) {
 	text, err := l.input.ReadSlice('\n')
 	if errors.Is(err, bufio.ErrBufferFull) {
+		start := strings.TrimSpace(string(text[:min(len(text), 64)]))
 		for errors.Is(err, bufio.ErrBufferFull) {
 			_, err = l.input.ReadSlice('\n')
 		}
-		return "", fmt.Errorf("%w: the limit is %d bytes", ErrTooLong, l.mostBytes)
+		return start, fmt.Errorf("%w: the limit is %d bytes", ErrTooLong, l.mostBytes)
 	}
 	if err != nil && (len(text) == 0 || !errors.Is(err, io.EOF)) {
 		return "", err

@@ -15,6 +15,8 @@ import (
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/go-plugin/runner"
+
+	"lodestone/internal/child"
 )
 
 // process is a plugin's process, and go-plugin's runner for it. The stock runner would hand the plugin the host's
@@ -56,15 +58,15 @@ func (p *process) Start(context.Context) (err error) {
 	}
 	p.cmd.Stdout, p.cmd.Stderr = p.output.stdout(), p.output.writer()
 	p.cmd.WaitDelay = time.Second // a child of the plugin may hold those pipes
-	p.cmd.SysProcAttr = ownGroup()
+	p.cmd.SysProcAttr = child.OwnGroup()
 	if err := p.cmd.Start(); err != nil {
 		return err
 	}
 	p.started = true
-	disarm := signalOnHostDeath(p.cmd.Process.Pid)
+	disarm := child.Tie(p.cmd.Process.Pid, child.Asked)
 	go func() {
 		_ = p.cmd.Wait()
-		killGroup(p.cmd.Process) // whatever it left behind
+		child.KillGroup(p.cmd.Process) // whatever it left behind
 		disarm()
 		close(p.exited)
 		p.output.close()
@@ -83,7 +85,7 @@ func (p *process) kill() {
 	select {
 	case <-p.exited:
 	default:
-		killGroup(p.cmd.Process)
+		child.KillGroup(p.cmd.Process)
 		<-p.exited
 	}
 }

@@ -1,0 +1,135 @@
+// Package uci reads and writes the pieces of UCI text that both sides of an engine share.
+package uci
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"lodestone/internal/rules"
+	"lodestone/physical"
+)
+
+// Limits is what a go command asks for.
+type Limits struct {
+	Numbers  map[string]int64 // by keyword, such as "depth" or "wtime"
+	Moves    []rules.Move     // to choose from; empty for all
+	Infinite bool
+	Ponder   bool
+}
+
+var numberKeywords = []string{"wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime"}
+
+// MoveTime returns the limits of a search of a fixed length.
+func MoveTime(length time.Duration) Limits {
+	return Limits{Numbers: map[string]int64{"movetime": length.Milliseconds()}}
+}
+
+// ParseLimits reads the arguments of a go command, in any order. What it cannot read is left out and reported, since
+// a GUI is owed a move regardless. With no limit at all, the search takes a second.
+func ParseLimits(arguments string, position rules.Position) (Limits, error) {
+	l := Limits{Numbers: map[string]int64{}}
+	var problem error
+	for words := strings.Fields(strings.ToLower(arguments)); len(words) > 0; {
+		word := words[0]
+		words = words[1:]
+		var err error
+		switch {
+		case word == "infinite":
+			l.Infinite = true
+		case word == "ponder":
+			l.Ponder = true
+		case word == "searchmoves":
+			words, err = l.readMoves(words, position)
+		case slices.Contains(numberKeywords, word):
+			words, err = l.readNumber(word, words)
+		default:
+			err = fmt.Errorf("go has no argument %.20q", word)
+		}
+		if problem == nil {
+			problem = err
+		}
+	}
+	l.complete(position.Turn())
+	return l, problem
+}
+
+func (l *Limits) readMoves(words []string, position rules.Position) (rest []string, problem error) {
+	for ; len(words) > 0; words = words[1:] {
+		move, err := rules.ParseUCI(words[0])
+		if err != nil {
+			break
+		}
+		if _, err := position.Play(move); err != nil {
+			problem = fmt.Errorf("searchmoves: %w", err)
+		} else if !slices.Contains(l.Moves, move) {
+			l.Moves = append(l.Moves, move)
+		}
+	}
+	return words, problem
+}
+
+func (l *Limits) readNumber(keyword string, words []string) (rest []string, err error) {
+	const most = 1 << 40 // milliseconds that still fit a Duration
+	if len(words) > 0 {
+		if number, err := strconv.ParseFloat(words[0], 64); (err == nil || errors.Is(err, strconv.ErrRange)) && !math.IsNaN(number) {
+			// A clock that has run out is still a clock, but zero nodes is how some GUIs say "no limit".
+			if strings.HasSuffix(keyword, "time") || number >= 1 {
+				l.Numbers[keyword] = int64(max(1, min(number, most)))
+			}
+			return words[1:], nil
+		}
+	}
+	return words, fmt.Errorf("go %s needs a number", keyword)
+}
+
+func (l *Limits) complete(turn physical.Colour) {
+	own, other := side(turn)+"time", side(turn.Other())+"time"
+	if l.Numbers[own] == 0 && l.Numbers[other] > 0 {
+		l.Numbers[own] = l.Numbers[other]
+	}
+	if !l.Infinite && l.Numbers[own]+l.Numbers["movetime"]+l.Numbers["depth"]+l.Numbers["nodes"]+l.Numbers["mate"] == 0 {
+		l.Numbers["movetime"] = 1000
+	}
+}
+
+func side(c physical.Colour) string { return c.String()[:1] }
+
+// Time returns a number of milliseconds, or zero if it was not given.
+func (l Limits) Time(keyword string) time.Duration {
+	return time.Duration(l.Numbers[keyword]) * time.Millisecond
+}
+
+// Clock returns a side's remaining time, which is zero if there is no clock, and its increment.
+func (l Limits) Clock(turn physical.Colour) (left, increment time.Duration) {
+	return l.Time(side(turn) + "time"), l.Time(side(turn) + "inc")
+}
+
+// Allows reports whether a legal move may be chosen.
+func (l Limits) Allows(move rules.Move) bool {
+	return len(l.Moves) == 0 || slices.Contains(l.Moves, move)
+}
+
+// String returns the go command, without any pondering.
+func (l Limits) String() string {
+	words := []string{"go"}
+	for _, keyword := range numberKeywords {
+		if number, ok := l.Numbers[keyword]; ok {
+			words = append(words, keyword, strconv.FormatInt(number, 10))
+		}
+	}
+	if l.Infinite {
+		words = append(words, "infinite")
+	}
+	if len(l.Moves) > 0 { // last, as Stockfish takes the rest of the line for moves
+		words = append(words, "searchmoves")
+	}
+	for _, move := range l.Moves {
+		words = append(words, move.String())
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,130 @@
+package protocol
+
+import (
+	"context"
+	"errors"
+
+	"lodestone/internal/engine"
+	"lodestone/internal/rules"
+	"lodestone/internal/uci"
+)
+
+// state says what will become of a search's move. Every go gets exactly one bestmove, before the next search starts.
+type state int
+
+const (
+	playing   state = iota // the board carries it
+	analysing              // it is only reported
+	pondering              // not yet begun: we do not think on the opponent's time
+	stopped                // it is only reported
+)
+
+type search struct {
+	state    state
+	game     *rules.Game
+	limits   uci.Limits
+	cancel   context.CancelFunc
+	done     chan struct{} // closed once bestmove is out
+	expected rules.Move
+}
+
+// endless reports whether only the GUI can end the search.
+func (s *search) endless() bool {
+	return s.state == pondering || s.limits.Infinite && s.state != stopped
+}
+
+func (c *conversation) think(arguments string) error {
+	if c.game == nil {
+		c.complain(errors.New("there is nothing to search, as the last position was refused"))
+		c.say("bestmove 0000")
+		return nil
+	}
+	limits, err := uci.ParseLimits(arguments, c.game.Position())
+	c.complain(err)
+	c.tellSettingsFault()
+	if !limits.Ponder {
+		c.confirmGuess()
+	}
+	c.search = &search{state: pondering, game: c.game, limits: limits, done: make(chan struct{})}
+	if !limits.Ponder {
+		c.play()
+	}
+	return nil
+}
+
+func (c *conversation) ponderHit(string) error {
+	if c.search != nil && c.search.state == pondering {
+		if c.guess != nil {
+			c.follow(c.guess)
+		}
+		c.play()
+	}
+	return nil
+}
+
+func (c *conversation) play() {
+	if c.search.limits.Infinite || c.settings.analysing {
+		c.begin(analysing)
+		return
+	}
+	c.Board.Think(c.search.game.Position())
+	c.begin(playing)
+}
+
+func (c *conversation) stop(string) error {
+	if s := c.search; s != nil {
+		if s.state == pondering {
+			if c.guess == s.game {
+				c.guess = nil
+			}
+			c.begin(stopped)
+		}
+		s.state = stopped
+		s.cancel()
+	}
+	return nil
+}
+
+func (c *conversation) begin(as state) {
+	s := c.search
+	ctx, cancel := context.WithCancel(c.ctx)
+	s.state, s.cancel = as, cancel
+	job := engine.Job{Game: s.game, Limits: s.limits, Began: c.heardAt, Info: func(line string) {
+		c.results <- func() { c.relay(line) }
+	}}
+	go func() {
+		defer cancel()
+		line := c.engine.Think(ctx, job)
+		c.results <- func() { c.conclude(line) }
+	}()
+}
+
+func (c *conversation) relay(line string) {
+	c.say("%s", line)
+	s := c.search
+	if moves := uci.Variation(line); len(moves) > 0 && moves[0] != s.expected && s.state == playing && c.settings.anticipate {
+		s.expected = moves[0]
+		c.Board.Expect(s.game.Position(), s.expected)
+	}
+}
+
+// conclude names no move to ponder on, so that no GUI sends its guess as a position.
+func (c *conversation) conclude(line []rules.Move) {
+	s := c.search
+	c.search = nil
+	defer close(s.done)
+	if len(line) == 0 {
+		c.say("bestmove 0000")
+		return
+	}
+	c.say("bestmove %v", line[0])
+	game, err := s.game.Play(line[0])
+	if err != nil || s.state != playing || c.ctx.Err() != nil {
+		return
+	}
+	c.played = game
+	c.follow(game)
+	if len(line) > 1 && c.settings.anticipate {
+		c.Board.Expect(game.Position(), line[1])
+	}
+}
