@@ -1,3 +1,181 @@
 package main
 
-type boardCommands struct{}
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"lodestone/internal/client"
+	"lodestone/internal/config"
+	"lodestone/internal/rules"
+	"lodestone/internal/service"
+)
+
+type boardCommands struct {
+	Serve  serveCommand  `cmd:"" help:"Run the board service and its live view in the foreground."`
+	Status statusCommand `cmd:"" help:"Say what the board is doing, or needs."`
+	Halt   haltCommand   `cmd:"" help:"Stop the gantry at once. Nothing moves again until resume."`
+	Resume resumeCommand `cmd:"" help:"Carry on after a halt or a fault."`
+	Assume assumeCommand `cmd:"" help:"Record that you set the pieces up by hand."`
+	Setup  setupCommand  `cmd:"" help:"Have the gantry set a position up."`
+	Stop   stopCommand   `cmd:"" help:"End the board service."`
+}
+
+type haltCommand struct{ boardFlags }
+
+// Run halts whichever board is running, whatever the flags and the machine file say.
+func (c *haltCommand) Run(ctx context.Context, env *environment) error {
+	conn, err := service.Dial(env.home)
+	if err != nil {
+		link, err := c.inspect(ctx, env)
+		if err != nil {
+			return err
+		}
+		defer link.Close()
+		conn = link.Conn
+	} else {
+		defer conn.Close()
+	}
+	ctx, cancel := withPatience(ctx)
+	defer cancel()
+	if _, err := conn.Call(ctx, service.Request{Op: service.Halt}); err != nil {
+		return err
+	}
+	fmt.Println("The board is halted. `lodestone status` says what it needs before `lodestone resume`.")
+	return nil
+}
+
+type stopCommand struct{ boardFlags }
+
+func (*stopCommand) Run(ctx context.Context, env *environment) error {
+	conn, err := service.Dial(env.home)
+	if err != nil {
+		fmt.Println("The board service is not running.")
+		return service.Sweep(env.home)
+	}
+	ctx, cancel := withPatience(ctx)
+	defer cancel()
+	if err := conn.End(ctx, service.Stop); err != nil {
+		return err
+	}
+	fmt.Println("The board service has ended.")
+	return nil
+}
+
+type resumeCommand struct {
+	boardFlags
+	plannerFlag
+}
+
+func (c *resumeCommand) Run(ctx context.Context, env *environment) error {
+	options, err := c.options(env, c.Planner)
+	if err != nil {
+		return err
+	}
+	options.KeepLayout = true
+	link, err := client.Inspect(ctx, options)
+	if err != nil {
+		return err
+	}
+	status, err := link.Status(ctx)
+	if err == nil && status.Unasked && !link.Served() { // to resume is to say that the instruction has been followed
+		err = errors.New(status.Fault)
+	}
+	if err == nil && !link.Served() && link.Identity.Backend != config.Simulator {
+		link.Close()
+		if link, err = client.Connect(ctx, options); err != nil {
+			return err
+		}
+	}
+	defer link.Close()
+	if err == nil {
+		_, err = link.Call(ctx, service.Request{Op: service.Resume})
+	}
+	if err == nil && !link.Served() {
+		err = link.Wait(ctx)
+	}
+	if err == nil {
+		fmt.Println("The board carries on.")
+	}
+	return err
+}
+
+// positionArgument is embedded by the commands that take a position.
+type positionArgument struct {
+	Position []string `arg:"" help:"startpos, or a FEN."`
+}
+
+func (a positionArgument) position() (rules.Position, error) {
+	return rules.ParseSetup(strings.Join(a.Position, " "))
+}
+
+type assumeCommand struct {
+	boardFlags
+	positionArgument
+}
+
+func (c *assumeCommand) Run(ctx context.Context, env *environment) error {
+	position, err := c.position()
+	if err != nil {
+		return err
+	}
+	link, err := c.inspect(ctx, env)
+	if err != nil {
+		return err
+	}
+	defer link.Close()
+	if _, err := link.Call(ctx, service.Request{Op: service.Assume, To: position.Placement()}); err != nil {
+		return err
+	}
+	status, err := link.Status(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Print("Recorded. Check that the pieces stand like this, with every other slot empty:\n\n")
+	printLayout(link.Identity.Machine, status)
+	if status.Fault != "" {
+		fmt.Printf("\nBefore the board can move: %s.\n", status.Fault)
+	}
+	return nil
+}
+
+type setupCommand struct {
+	boardFlags
+	plannerFlag
+	positionArgument
+}
+
+func (c *setupCommand) Run(ctx context.Context, env *environment) error {
+	position, err := c.position()
+	if err != nil {
+		return err
+	}
+	options, err := c.options(env, c.Planner)
+	if err != nil {
+		return err
+	}
+	options.Notice = printNotice
+	link, err := client.Connect(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer link.Close()
+	if err := link.Show(ctx, rules.NewGame(position)); err != nil {
+		return err
+	}
+	fmt.Println("The position is set up.")
+	return nil
+}
+
+// printNotice leaves errors out, since a command that fails gives its own.
+func printNotice(notice string) {
+	if !strings.HasPrefix(notice, "error: ") {
+		fmt.Println(notice)
+	}
+}
+
+func withPatience(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, 2*time.Minute, errors.New("the board service does not answer; cut the board's power if it must stop"))
+}

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 
+	"lodestone/internal/client"
 	"lodestone/internal/config"
+	"lodestone/internal/logfile"
 	"lodestone/internal/service"
 )
 
@@ -42,6 +45,22 @@ func (f boardFlags) choice() (service.Choice, error) {
 	}
 	backend, err := typedProgram(f.Backend)
 	return service.Choice{Machine: machine, Backend: backend}, err
+}
+
+func (f boardFlags) options(env *environment, planner string) (client.Options, error) {
+	choice, err := f.choice()
+	return client.Options{
+		Home: env.home, Choice: choice, Planner: planner, Log: logfile.Open(env.home, "client"), Notice: func(string) {},
+	}, err
+}
+
+// inspect reaches the service, or else its journal, for a command that moves nothing.
+func (f boardFlags) inspect(ctx context.Context, env *environment) (*client.Link, error) {
+	options, err := f.options(env, "fast")
+	if err != nil {
+		return nil, err
+	}
+	return client.Inspect(ctx, options)
 }
 
 // plannerFlag is embedded by every command that plans.

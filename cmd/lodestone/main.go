@@ -48,6 +48,9 @@ func main() {
 		return &environment{home: home}, err
 	})
 	if err == nil {
+		err = parsed.BindToProvider(untilSignal)
+	}
+	if err == nil {
 		err = parsed.Run()
 	}
 	if err != nil {
@@ -56,11 +59,11 @@ func main() {
 	}
 }
 
-// untilSignal returns a context that ends when the process is asked to stop. A second signal ends the process.
-func untilSignal() (context.Context, context.CancelFunc) {
+// untilSignal gives a command that asks for one a context that ends at a signal. A second signal ends the process.
+func untilSignal() (context.Context, error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)
-	return ctx, stop
+	return ctx, nil
 }
 
 func buildVersion() string {

@@ -1,12 +1,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
 
 	"lodestone/internal/client"
 	"lodestone/internal/engine"
-	"lodestone/internal/logfile"
 	"lodestone/protocol"
 )
 
@@ -15,20 +15,17 @@ type uciCommand struct {
 	plannerFlag
 }
 
-func (c *uciCommand) Run(env *environment) error {
+func (c *uciCommand) Run(ctx context.Context, env *environment) error {
 	if os.Getenv(engine.ChildVariable) != "" {
 		return errors.New("it cannot be its own engine")
 	}
-	choice, err := c.choice()
+	options, err := c.options(env, c.Planner)
 	if err != nil {
 		return err
 	}
-	ctx, stop := untilSignal()
-	defer stop()
-	log := logfile.Open(env.home, "uci")
 	protocol.Run(ctx, os.Stdin, os.Stdout, protocol.Options{
-		Board: client.NewPlayer(client.Options{Home: env.home, Choice: choice, Planner: c.Planner, Log: log}),
-		Home:  env.home, Machine: choice.Machine, Backend: choice.Backend, Version: buildVersion(), Log: log,
+		Board: client.NewPlayer(options),
+		Home:  env.home, Machine: options.Choice.Machine, Backend: options.Choice.Backend, Version: buildVersion(), Log: options.Log,
 	})
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lodestone/internal/board"
+	"lodestone/internal/rules"
 	"lodestone/internal/service"
 )
 
@@ -61,7 +62,7 @@ func Connect(ctx context.Context, o Options) (*Link, error) {
 func Inspect(ctx context.Context, o Options) (*Link, error) {
 	link, err := Join(ctx, o)
 	if errors.Is(err, service.ErrNotRunning) {
-		link, err = hold(ctx, o, service.Options{KeepLayout: true})
+		link, err = hold(ctx, o, service.Options{KeepLayout: true, TimeScale: new(0.0)})
 	}
 	if errors.Is(err, service.ErrRunning) {
 		return Join(ctx, o)
@@ -104,6 +105,28 @@ func (l *Link) Status(ctx context.Context) (board.Status, error) {
 // Wait blocks until the board is at rest in the wanted position, or says why it cannot get there.
 func (l *Link) Wait(ctx context.Context) error {
 	_, err := l.Call(ctx, service.Request{Op: service.Wait})
+	return err
+}
+
+// Show takes the board from any other game, and blocks until it shows this one's last position.
+func (l *Link) Show(ctx context.Context, game *rules.Game) error {
+	// A faulted board would otherwise set off for it after resume, long after the user was told that this failed.
+	status, err := l.Status(ctx)
+	if err == nil && status.Fault != "" {
+		err = errors.New(status.Fault)
+	}
+	if err == nil {
+		err = l.PostGame(service.Take, game)
+	}
+	if err == nil {
+		err = l.Wait(ctx)
+	}
+	if err == nil {
+		status, err = l.Status(ctx)
+	}
+	if err == nil && (status.Want == nil || *status.Want != game.Position().Placement()) {
+		err = errors.New("another client has taken the board")
+	}
 	return err
 }
 

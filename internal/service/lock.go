@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -24,7 +25,7 @@ func Lock(ctx context.Context, home string) (unlock func(), err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, LockTime)
 	defer cancel()
-	for lock := flock.New(filepath.Join(home, "lock")); ; {
+	for lock := flock.New(lockPath(home)); ; {
 		locked, err := lock.TryLock()
 		if err != nil {
 			return nil, fmt.Errorf("cannot lock the board: %w", err)
@@ -60,3 +61,17 @@ func release(lock *flock.Flock) {
 		_ = os.Remove(lock.Path())
 	}
 }
+
+// Sweep removes the socket and the lock that a killed service left behind.
+func Sweep(home string) error {
+	if _, err := os.Stat(lockPath(home)); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	unlock, err := Lock(context.Background(), home)
+	if err == nil {
+		unlock()
+	}
+	return err
+}
+
+func lockPath(home string) string { return filepath.Join(home, "lock") }

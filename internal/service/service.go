@@ -54,6 +54,8 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	}
 	if options.TimeScale != nil {
 		c.Backend.TimeScale = options.TimeScale
+	} else if c.Backend.TimeScale == nil && !options.Private {
+		c.Backend.TimeScale = new(1.0) // somebody may be watching
 	}
 	s := &Service{
 		Config: c, options: options, unlock: func() {}, leftAt: time.Now(),

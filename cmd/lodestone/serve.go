@@ -1,0 +1,43 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"lodestone/internal/logfile"
+	"lodestone/internal/service"
+)
+
+type serveCommand struct {
+	boardFlags
+	plannerFlag
+	TimeScale *float64 `help:"The simulator's speed: 1 is real time, 10 is ten times as fast, 0 is instant. By default the machine file's, else 1." placeholder:"N"`
+
+	Detached   bool `hidden:"" help:"Leave after a long idle time."`
+	KeepLayout bool `hidden:"" help:"Believe the journal, whatever service.assume_start says."`
+}
+
+func (c *serveCommand) Run(ctx context.Context, env *environment) error {
+	choice, err := c.choice()
+	if err != nil {
+		return err
+	}
+	if c.TimeScale != nil && !(*c.TimeScale >= 0 && *c.TimeScale <= 1e6) {
+		return errors.New("--time-scale must be from 0 to 1000000")
+	}
+	log := logfile.Open(env.home, "service")
+	s, err := service.Open(ctx, service.Options{
+		Home: env.home, Choice: choice, Log: log, TimeScale: c.TimeScale, Detached: c.Detached, KeepLayout: c.KeepLayout,
+	})
+	if err != nil {
+		log.Error("not started", "error", err)
+		return err
+	}
+	return s.Run(ctx, "off", func() {
+		fmt.Printf("Serving the machine %s with the backend %s. Ctrl-C or `lodestone stop` ends it.\n", s.Config.Source, s.Config.Backend.Name)
+		if status, _ := s.Owner.Status(); status.Fault != "" {
+			fmt.Printf("Before the board can move: %s.\n", status.Fault)
+		}
+	})
+}
