@@ -52,7 +52,7 @@ func (t *table) undo(asides []step) bool {
 }
 
 // leave takes a piece out of the passage without moving any other.
-func (p passage) leave(piece int) bool { return p.park(piece) }
+func (p passage) leave(piece int) bool { return p.nudges && p.nudge(piece) || p.park(piece) }
 
 // park takes a piece to the nearest free square or slot outside the passage that it has a clear way to.
 func (p passage) park(piece int) bool {

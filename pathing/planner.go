@@ -23,7 +23,7 @@ type Planner interface {
 func NewPlanner(name string, m *physical.Machine) (Planner, error) {
 	switch name {
 	case "fast":
-		return planner{m, planSquares}, nil
+		return planner{m, planFast}, nil
 	case "squares":
 		return planner{m, planSquares}, nil
 	}

@@ -13,10 +13,14 @@ import (
 // Each delivery leaves every other piece where it was, so the work only ever shrinks.
 func planSquares(task *assign.Task) (*table, error) {
 	t := newTable(task)
+	return t, t.finishBySquares()
+}
+
+func (t *table) finishBySquares() error {
 	for {
 		waiting := sortedBy(t.waiting(), func(piece int) float64 { return t.head().Distance(t.at(piece)) })
 		if len(waiting) == 0 {
-			return t, nil
+			return nil
 		}
 		deliver := func(piece int) bool { return t.carryBySquares(piece, t.goals[piece].At) }
 		force := func(piece int) bool {
@@ -24,7 +28,7 @@ func planSquares(task *assign.Task) (*table, error) {
 		}
 		if !slices.ContainsFunc(waiting, deliver) && !slices.ContainsFunc(waiting, force) &&
 			!slices.ContainsFunc(waiting, t.storeElsewhere) {
-			return nil, t.stuck(waiting[0])
+			return t.stuck(waiting[0])
 		}
 	}
 }

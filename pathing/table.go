@@ -134,6 +134,35 @@ func (t *table) rewind(count int) {
 	t.steps = t.steps[:count]
 }
 
+// replay makes drags again, from the state that they were first made in.
+func (t *table) replay(steps []step) {
+	for _, s := range steps {
+		t.steps, t.pieces[s.piece].At = append(t.steps, s), s.route.To
+	}
+}
+
+func (t *table) clone() *table {
+	c := *t
+	c.pieces, c.goals, c.steps = slices.Clone(t.pieces), slices.Clone(t.goals), slices.Clone(t.steps)
+	return &c
+}
+
+func (t *table) travel(from, to physical.Point) float64 {
+	return t.machine.Gantry.TravelSeconds(from, to)
+}
+
+// seconds returns the time of all but the first so many drags.
+func (t *table) seconds(skipped int) (total float64) {
+	head := t.start
+	for i, s := range t.steps {
+		if i >= skipped {
+			total += t.travel(head, s.path[0]) + t.machine.DragSeconds(s.path)
+		}
+		head = s.end()
+	}
+	return total
+}
+
 func (t *table) drags() []physical.Drag {
 	var drags []physical.Drag
 	for i, s := range t.steps {

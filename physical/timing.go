@@ -22,7 +22,12 @@ type segment struct{ length, acceleration, cruise2, entry2 float64 }
 
 // TravelSeconds returns the time of a straight move with the magnet off, from rest to rest.
 func (g Gantry) TravelSeconds(from, to Point) float64 {
-	return g.PathSeconds([]Point{from, to}, math.Inf(1))
+	mm := longerAxis(to.Sub(from)) // the other axis keeps pace
+	if mm < 1e-9 {
+		return 0
+	}
+	peak := min(g.SpeedMMS, math.Sqrt(g.AccelerationMMS2*mm), mm/segmentSeconds)
+	return mm/peak + peak/g.AccelerationMMS2
 }
 
 // PathSeconds returns the time to follow a path from rest to rest, no faster than a speed along it.

@@ -1,6 +1,7 @@
 package assign
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -42,6 +43,21 @@ func (t *Task) store(onBoard []bool) error {
 		t.Goals[i], taken[best] = t.SlotGoal(best), true
 	}
 	return nil
+}
+
+// OpenSlots returns the slots on which no piece stays, the best for a piece first: by its way there and their prices.
+func (t *Task) OpenSlots(piece int, prices []float64) []int {
+	m, from := t.Machine, t.From.Pieces[piece].At
+	var slots []int
+	costs := make([]float64, len(m.Slots))
+	for slot, at := range m.Slots {
+		if !slices.Contains(t.Goals, Goal{At: at, Slot: slot}) {
+			slots = append(slots, slot)
+			costs[slot] = prices[slot] + from.Distance(at)/m.Gantry.DragSpeedMMS + m.Gantry.TravelSeconds(at, from)
+		}
+	}
+	slices.SortStableFunc(slots, func(a, b int) int { return cmp.Compare(costs[a], costs[b]) })
+	return slots
 }
 
 // SlotGoal returns the goal of a piece that moves to a slot.

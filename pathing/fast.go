@@ -1,0 +1,164 @@
+package pathing
+
+import (
+	"math"
+	"slices"
+
+	"lodestone/pathing/internal/assign"
+	"lodestone/pathing/internal/order"
+	"lodestone/physical"
+)
+
+const (
+	// mostInMove is the most pieces that one chess move shifts: a pawn, what it takes and what it becomes.
+	mostInMove = 3
+	slotsTried = 6
+)
+
+// planFast tries several orders and goals on the real geometry, and keeps the quickest.
+func planFast(task *assign.Task) (*table, error) {
+	c := contest{task: task, least: math.Inf(1)}
+	if movers := task.Movers(); len(movers) <= mostInMove {
+		c.tryMove(movers)
+	} else {
+		for _, advice := range order.Advise(task) {
+			c.try(advice.Order, advice.Goals, 0)
+		}
+	}
+	if c.best == nil {
+		return planSquares(task)
+	}
+	return c.best, nil
+}
+
+// contest keeps the best of the plans that it is shown.
+type contest struct {
+	task  *assign.Task
+	best  *table
+	least float64
+}
+
+// tryMove tries every order, and the likeliest slots for each piece that leaves. Like pieces never trade goals
+// here, so that the piece which moves is the one that the player expects.
+func (c *contest) tryMove(movers []int) {
+	goals := slices.Clone(c.task.Goals)
+	tryOrders := func(price float64) {
+		for _, pieces := range permutations(movers) {
+			c.try(pieces, goals, price)
+		}
+	}
+	leaver := slices.IndexFunc(goals, func(g assign.Goal) bool { return g.Moves && g.Slot != assign.OnBoard })
+	if leaver < 0 {
+		tryOrders(0)
+		return
+	}
+	prices := c.task.SlotPrices(leaver)
+	slots := slices.DeleteFunc(c.task.OpenSlots(leaver, prices), func(slot int) bool {
+		return slot != goals[leaver].Slot && slices.ContainsFunc(goals, func(g assign.Goal) bool { return g.Slot == slot })
+	})
+	for _, slot := range slots[:min(slotsTried, len(slots))] {
+		goals[leaver] = c.task.SlotGoal(slot)
+		tryOrders(prices[slot])
+	}
+}
+
+func (c *contest) try(pieces []int, goals []assign.Goal, price float64) {
+	t := newTable(c.task)
+	t.goals, t.nudges = slices.Clone(goals), true
+	if price+t.floor(pieces) >= c.least {
+		return
+	}
+	for _, eager := range []bool{false, true} {
+		t.rewind(0)
+		t.goals = slices.Clone(goals)
+		deferred := t.follow(pieces, eager)
+		if t.finishBySquares() == nil {
+			if seconds := price + t.seconds(0) + t.onward(t.head()); seconds < c.least {
+				c.best, c.least = t.clone(), seconds
+			}
+		}
+		if !deferred {
+			return
+		}
+	}
+}
+
+// floor returns the seconds that deliveries would take if pieces could pass through each other.
+func (t *table) floor(pieces []int) (seconds float64) {
+	head := t.head()
+	for _, piece := range pieces {
+		from, to := t.at(piece), t.goals[piece].At
+		seconds += t.travel(head, from) + t.machine.DragSeconds([]physical.Point{from, to})
+		head = to
+	}
+	return seconds + t.onward(head)
+}
+
+// onward is a guess at the travel that the next plan will begin with.
+func (t *table) onward(head physical.Point) float64 {
+	m := t.machine
+	const spread = 2 // squares from the middle of the board
+	middle := m.A1.Add(physical.Point{X: 3.5, Y: 3.5}.Scale(m.SquareMM))
+	var seconds float64
+	for _, corner := range []physical.Point{{X: 1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: -1, Y: -1}} {
+		seconds += t.travel(head, middle.Add(corner.Scale(spread*m.SquareMM))) / 4
+	}
+	return seconds
+}
+
+// follow delivers pieces in an order, as far as it can. A piece that was nudged off its goal is put back at once if
+// it is to be eager, else where the head passes closest. It reports whether it ever put that off.
+func (t *table) follow(pieces []int, eager bool) (deferred bool) {
+	for len(pieces) > 0 {
+		piece := pieces[0]
+		if !t.arrived(piece) {
+			t.attempt(func() bool { return t.evict(piece) && t.deliver(piece, false) })
+		}
+		pieces = pieces[1:]
+		aside := slices.DeleteFunc(t.waiting(), func(p int) bool { return slices.Contains(pieces, p) })
+		for len(aside) > 0 {
+			aside = sortedBy(aside, func(p int) float64 { return t.travel(t.head(), t.at(p)) })
+			if !eager && t.passesCloser(aside[0], pieces) {
+				deferred = true
+			} else {
+				t.attempt(func() bool { return t.deliver(aside[0], true) })
+			}
+			aside = aside[1:]
+		}
+	}
+	return deferred
+}
+
+// passesCloser reports whether the head will have less of a detour to a piece after some later delivery than now.
+func (t *table) passesCloser(piece int, later []int) bool {
+	detour := func(head physical.Point, next []int) float64 {
+		seconds := t.travel(head, t.at(piece))
+		if len(next) > 0 {
+			seconds += t.travel(t.at(piece), t.at(next[0])) - t.travel(head, t.at(next[0]))
+		}
+		return seconds
+	}
+	now := detour(t.head(), later)
+	for i, other := range later {
+		if t.disc(piece, t.at(piece), other).Covers(t.goals[other].At) {
+			return false
+		}
+		if detour(t.goals[other].At, later[i+1:]) < now {
+			return true
+		}
+	}
+	return false
+}
+
+func permutations(items []int) [][]int {
+	if len(items) <= 1 {
+		return [][]int{items}
+	}
+	var all [][]int
+	for i, first := range items {
+		for _, rest := range permutations(slices.Delete(slices.Clone(items), i, i+1)) {
+			all = append(all, append([]int{first}, rest...))
+		}
+	}
+	return all
+}

@@ -1,0 +1,89 @@
+package order
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"lodestone/pathing/internal/assign"
+)
+
+// Advice is a way to carry out a task.
+type Advice struct {
+	Order   []int
+	Goals   []assign.Goal // by piece
+	Seconds float64
+}
+
+var (
+	Rounds                   = 2
+	BlindEffort, RouteEffort = 3000.0, 15000.0
+	T0, T1, T2, T3           = 1.0, 0.15, 0.5, 0.04
+)
+
+// Advise returns a few good ways to carry out a task, for the planner to try. The work is bounded by the number of
+// pieces that move, and never by the clock.
+func Advise(task *assign.Task) (advice []Advice) {
+	m, first := newModel(task)
+	if m == nil {
+		return nil
+	}
+	movers := float64(min(len(task.Movers()), 28))
+	random := rand.New(rand.NewPCG(1, 2))
+	for range Rounds {
+		t := &tour{}
+		t.set(first)
+		m.anneal(t, random, stage{effort: BlindEffort * movers * movers, hot: T0, cold: T1})
+		s := m.anneal(t, random, stage{effort: RouteEffort * movers * movers, hot: T2, cold: T3, route: true})
+		a := m.advice(t)
+		a.Seconds = s
+		advice = append(advice, a)
+	}
+	return advice
+}
+
+// stage is one cooling. Its temperatures are in units of a nudge's time, so that they suit any machine.
+type stage struct {
+	effort    float64
+	hot, cold float64
+	route     bool
+}
+
+// anneal replaces a tour with the best that it meets.
+func (m *model) anneal(best *tour, random *rand.Rand, s stage) float64 {
+	current, trial := &tour{}, &tour{}
+	current.set(best)
+	seconds := m.seconds(current, math.Inf(1), s.route)
+	least, temperature := seconds, 0.0
+	m.effort = 0
+	for step := 0; float64(m.effort) < s.effort; step++ {
+		if step%64 == 0 {
+			temperature = m.nudgeSeconds * s.hot * math.Pow(s.cold/s.hot, float64(m.effort)/s.effort)
+		}
+		m.effort += 15
+		trial.set(current)
+		m.vary(trial, random)
+		// Drawing the limit first lets most trials be turned down before any route is looked at.
+		limit := seconds + temperature*random.ExpFloat64()
+		if cost := m.seconds(trial, limit, s.route); cost <= limit {
+			current, trial, seconds = trial, current, cost
+			if cost < least {
+				least = cost
+				best.set(current)
+			}
+		}
+	}
+	return least
+}
+
+func (m *model) advice(t *tour) Advice {
+	var a Advice
+	for _, site := range t.goals {
+		a.Goals = append(a.Goals, assign.Goal{At: m.sites[site].at, Slot: m.sites[site].slot})
+	}
+	for _, piece := range t.order {
+		if !m.legs[piece][t.goals[piece]].stays {
+			a.Order, a.Goals[piece].Moves = append(a.Order, piece), true
+		}
+	}
+	return a
+}
