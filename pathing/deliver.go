@@ -9,8 +9,9 @@ import (
 )
 
 // deliver takes a piece to its goal, which must be free, by the quickest of a few routes: going round the others, or
-// nudging them. Unless it is to be tidy, it leaves them where they were nudged to.
-func (t *table) deliver(piece int, tidy bool) bool {
+// nudging them. It may give up on what loses more than the slack against a straight line. Unless it is to be tidy, it
+// leaves the others where they were nudged to.
+func (t *table) deliver(piece int, slackSeconds float64, tidy bool) bool {
 	from, to, mark := t.at(piece), t.goals[piece].At, len(t.steps)
 	if _, taken := t.occupant(piece, to); taken {
 		return false
@@ -21,8 +22,8 @@ func (t *table) deliver(piece int, tidy bool) bool {
 	var best []step
 	least := math.Inf(1)
 	// A toll is only a guess at a nudge's time, so the routes for a few are timed.
-	for _, scale := range []float64{0.6, 1.2, 4} {
-		r, _, ok := t.tolled(piece, scale).Find(from, to, math.Inf(1))
+	for _, scale := range []float64{0.7, 1.2, route.Fixed} {
+		r, _, ok := t.tolled(piece, scale).Find(from, to, from.Distance(to)+slackSeconds*t.machine.Gantry.DragSpeedMMS)
 		if !ok {
 			break
 		}
@@ -46,9 +47,10 @@ func (t *table) deliver(piece int, tidy bool) bool {
 			}
 		}
 		t.rewind(mark)
+		slackSeconds = min(slackSeconds, least-t.floor([]int{piece}))
 	}
 	t.replay(best)
-	return best != nil || t.carryBySquares(piece, to)
+	return best != nil || math.IsInf(slackSeconds, 1) && t.carryBySquares(piece, to)
 }
 
 // tolled returns a piece's obstacles, each with the time that it would take to nudge it, as a length of detour.

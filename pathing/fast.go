@@ -17,7 +17,8 @@ const (
 
 // planFast tries several orders and goals on the real geometry, and keeps the quickest.
 func planFast(task *assign.Task) (*table, error) {
-	c := contest{task: task, least: math.Inf(1)}
+	c := contest{task: task, trial: newTable(task), least: math.Inf(1)}
+	c.trial.nudges = true
 	if movers := task.Movers(); len(movers) <= mostInMove {
 		c.tryMove(movers)
 	} else {
@@ -34,6 +35,7 @@ func planFast(task *assign.Task) (*table, error) {
 // contest keeps the best of the plans that it is shown.
 type contest struct {
 	task  *assign.Task
+	trial *table
 	best  *table
 	least float64
 }
@@ -63,16 +65,13 @@ func (c *contest) tryMove(movers []int) {
 }
 
 func (c *contest) try(pieces []int, goals []assign.Goal, price float64) {
-	t := newTable(c.task)
-	t.goals, t.nudges = slices.Clone(goals), true
-	if price+t.floor(pieces) >= c.least {
-		return
-	}
+	t := c.trial
 	for _, eager := range []bool{false, true} {
 		t.rewind(0)
-		t.goals = slices.Clone(goals)
+		copy(t.goals, goals)
+		t.limitSeconds = c.least - price
 		deferred := t.follow(pieces, eager)
-		if t.finishBySquares() == nil {
+		if len(t.waiting()) == 0 || c.best == nil && t.finishBySquares() == nil {
 			if seconds := price + t.seconds(0) + t.onward(t.head()); seconds < c.least {
 				c.best, c.least = t.clone(), seconds
 			}
@@ -87,9 +86,10 @@ func (c *contest) try(pieces []int, goals []assign.Goal, price float64) {
 func (t *table) floor(pieces []int) (seconds float64) {
 	head := t.head()
 	for _, piece := range pieces {
-		from, to := t.at(piece), t.goals[piece].At
-		seconds += t.travel(head, from) + t.machine.DragSeconds([]physical.Point{from, to})
-		head = to
+		if from, to := t.at(piece), t.goals[piece].At; !t.arrived(piece) {
+			seconds += t.travel(head, from) + t.machine.DragSeconds([]physical.Point{from, to})
+			head = to
+		}
 	}
 	return seconds + t.onward(head)
 }
@@ -106,13 +106,17 @@ func (t *table) onward(head physical.Point) float64 {
 	return seconds
 }
 
-// follow delivers pieces in an order, as far as it can. A piece that was nudged off its goal is put back at once if
+// follow delivers pieces in an order, as far as it can within the limit. A piece that was nudged off its goal is put back at once if
 // it is to be eager, else where the head passes closest. It reports whether it ever put that off.
 func (t *table) follow(pieces []int, eager bool) (deferred bool) {
 	for len(pieces) > 0 {
 		piece := pieces[0]
+		slack := func() float64 { return t.limitSeconds - t.seconds(0) - t.floor(pieces) }
+		if slack() <= 0 {
+			return deferred
+		}
 		if !t.arrived(piece) {
-			t.attempt(func() bool { return t.evict(piece) && t.deliver(piece, false) })
+			t.attempt(func() bool { return t.evict(piece) && t.deliver(piece, slack(), false) })
 		}
 		pieces = pieces[1:]
 		aside := slices.DeleteFunc(t.waiting(), func(p int) bool { return slices.Contains(pieces, p) })
@@ -121,7 +125,7 @@ func (t *table) follow(pieces []int, eager bool) (deferred bool) {
 			if !eager && t.passesCloser(aside[0], pieces) {
 				deferred = true
 			} else {
-				t.attempt(func() bool { return t.deliver(aside[0], true) })
+				t.attempt(func() bool { return t.deliver(aside[0], math.Inf(1), true) })
 			}
 			aside = aside[1:]
 		}

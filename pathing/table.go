@@ -19,7 +19,9 @@ type table struct {
 	goals   []assign.Goal
 	steps   []step
 	field   *route.Field
-	nudges  bool // a piece may be set down off the squares and slots
+
+	nudges       bool    // a piece may be set down off the squares and slots
+	limitSeconds float64 // beyond which the plan is of no use, as there is a better one
 }
 
 // step is a drag with the way that the piece takes.

@@ -9,8 +9,9 @@ import (
 	"lodestone/physical"
 )
 
-// resetWeight is what a second of the coming reset is worth against a second now, while a player waits.
-var ResetWeight = 0.6
+// resetWeight is what a second of dragging at the coming reset is worth against a second now. It is over 1 because
+// the empty head must also go out to the slot.
+const resetWeight = 1.25
 
 // store gives a slot to each piece that is not wanted on the board. Those in storage stay where they are.
 func (t *Task) store(onBoard []bool) error {
@@ -92,7 +93,7 @@ func (t *Task) SlotPrices(piece int) []float64 {
 	}
 	least := slices.Min(prices)
 	for slot := range prices {
-		prices[slot] = ResetWeight * (prices[slot] - least) / m.Gantry.DragSpeedMMS
+		prices[slot] = resetWeight * (prices[slot] - least) / m.Gantry.DragSpeedMMS
 	}
 	return prices
 }

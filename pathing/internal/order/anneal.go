@@ -9,16 +9,21 @@ import (
 
 // Advice is a way to carry out a task.
 type Advice struct {
-	Order   []int
-	Goals   []assign.Goal // by piece
-	Seconds float64
+	Order []int
+	Goals []assign.Goal // by piece
 }
 
-var (
-	Rounds                   = 2
-	BlindEffort, RouteEffort = 3000.0, 15000.0
-	T0, T1, T2, T3           = 1.0, 0.15, 0.5, 0.04
+const (
+	rounds = 3
+	// fullSize is the number of moving pieces that gets the whole effort. Fewer get less, by the square.
+	fullSize = 28
 )
+
+// stages first find a good order quickly as if nothing were in the way, and then mend it with real routes.
+var stages = []stage{
+	{effort: 1.2e6, hot: 0.8, cold: 0.12},
+	{effort: 4.5e6, hot: 0.5, cold: 0.04, route: true},
+}
 
 // Advise returns a few good ways to carry out a task, for the planner to try. The work is bounded by the number of
 // pieces that move, and never by the clock.
@@ -27,29 +32,29 @@ func Advise(task *assign.Task) (advice []Advice) {
 	if m == nil {
 		return nil
 	}
-	movers := float64(min(len(task.Movers()), 28))
+	size := min(1, float64(len(task.Movers()))/fullSize)
 	random := rand.New(rand.NewPCG(1, 2))
-	for range Rounds {
+	for range rounds {
 		t := &tour{}
 		t.set(first)
-		m.anneal(t, random, stage{effort: BlindEffort * movers * movers, hot: T0, cold: T1})
-		s := m.anneal(t, random, stage{effort: RouteEffort * movers * movers, hot: T2, cold: T3, route: true})
-		a := m.advice(t)
-		a.Seconds = s
-		advice = append(advice, a)
+		for _, s := range stages {
+			s.effort *= size * size
+			m.anneal(t, random, s)
+		}
+		advice = append(advice, m.advice(t))
 	}
 	return advice
 }
 
 // stage is one cooling. Its temperatures are in units of a nudge's time, so that they suit any machine.
 type stage struct {
-	effort    float64
+	effort    float64 // in units of about 6 ns on a desktop computer
 	hot, cold float64
 	route     bool
 }
 
 // anneal replaces a tour with the best that it meets.
-func (m *model) anneal(best *tour, random *rand.Rand, s stage) float64 {
+func (m *model) anneal(best *tour, random *rand.Rand, s stage) {
 	current, trial := &tour{}, &tour{}
 	current.set(best)
 	seconds := m.seconds(current, math.Inf(1), s.route)
@@ -72,7 +77,6 @@ func (m *model) anneal(best *tour, random *rand.Rand, s stage) float64 {
 			}
 		}
 	}
-	return least
 }
 
 func (m *model) advice(t *tour) Advice {

@@ -17,7 +17,9 @@ import (
 
 const (
 	mostSites    = 256
-	slotsOffered = 12 // to each piece that leaves the board
+	slotsOffered = 12  // to each piece that leaves the board
+	priceShare   = 0.5 // of a slot's price that counts: what follows a rearrangement is seldom a reset
+	tollNudges   = 4   // what a blocker costs, with its return and the travel, in units of a nudge's time
 )
 
 // sites is a set of them.
@@ -51,8 +53,8 @@ type site struct {
 // leg is what is known of one piece's trip to one site.
 type leg struct {
 	stays   bool    // it is there already
-	seconds float64 // on an empty table, with the price of a slot
-	price   float64
+	seconds float64 // on an empty table
+	price   float64 // of the slot
 	ways    []way
 }
 
@@ -176,7 +178,7 @@ func (m *model) measure(pieces []int, prices map[int][]float64) {
 				l.seconds = machine.DragSeconds([]physical.Point{from.at, to.at})
 			}
 			if to.slot != assign.OnBoard && prices[piece] != nil {
-				l.price = prices[piece][to.slot] * PriceShare
+				l.price = prices[piece][to.slot] * priceShare
 			}
 		}
 		for _, other := range pieces {
@@ -187,17 +189,13 @@ func (m *model) measure(pieces []int, prices map[int][]float64) {
 	}
 }
 
-var PriceShare = 0.3
-
 func (m *model) disc(i int, moverMM float64) route.Disc {
 	s := &m.sites[i]
 	return route.Disc{
 		ID: i, Centre: s.at, RadiusMM: s.radiusMM + moverMM + m.machine.ClearanceMM,
-		TollMM: TollK * m.nudgeSeconds * m.machine.Gantry.DragSpeedMMS,
+		TollMM: tollNudges * m.nudgeSeconds * m.machine.Gantry.DragSpeedMMS,
 	}
 }
-
-var TollK = 4.0
 
 // way returns how a piece gets to a site among others.
 func (m *model) way(piece, to int, taken *sites) *way {

@@ -62,7 +62,7 @@ func (m *model) seconds(t *tour, limit float64, route bool) float64 {
 			for _, blocker := range w.blockers {
 				detour(blocker, m.nudgeSeconds)
 				if m.settled(t, blocker) {
-					seconds += m.nudgeSeconds + BackK*m.travel[goal][blocker]
+					seconds += m.nudgeSeconds + m.travel[goal][blocker]
 				}
 			}
 		}
@@ -72,8 +72,6 @@ func (m *model) seconds(t *tour, limit float64, route bool) float64 {
 	}
 	return seconds
 }
-
-var BackK = 1.0
 
 // settled reports whether the piece on a site is at its goal, and so must be put back after a nudge.
 func (m *model) settled(t *tour, site int) bool {
