@@ -16,7 +16,7 @@ import (
 	"lodestone/physical"
 )
 
-var machineCount = flag.Int("machines", 12, "the number of random machines to plan on")
+var machineCount = flag.Int("machines", 8, "the number of random machines to plan on")
 
 var plannerNames = []string{"fast", "squares"}
 
@@ -151,7 +151,13 @@ func (b *board) scatter(random *rand.Rand) {
 }
 
 func TestRandomMachines(t *testing.T) {
+	seeds := []uint64{51, 112, 202} // lag, with bases as wide as a square
 	for seed := range uint64(*machineCount) {
+		if !slices.Contains(seeds, seed) {
+			seeds = append(seeds, seed)
+		}
+	}
+	for _, seed := range seeds {
 		for _, name := range plannerNames {
 			t.Run(fmt.Sprint(name, seed), func(t *testing.T) {
 				random := rand.New(rand.NewPCG(seed, 1))

@@ -18,7 +18,7 @@ func eachLine(source io.Reader, mostBytes int, use func(line string) error) erro
 		line, err := lines.Next()
 		switch {
 		case errors.Is(err, io.EOF) && failures > 0:
-			return fmt.Errorf("%s could not be answered", countOf(failures, "line"))
+			return fmt.Errorf("%s could not be used", countOf(failures, "line"))
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil && !errors.Is(err, textfile.ErrTooLong):

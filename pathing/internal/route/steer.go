@@ -9,6 +9,8 @@ import (
 const (
 	widestStep = 0.13                               // radians: the most that a polygon turns at one corner
 	bulge      = widestStep * widestStep / 8 * 1.01 // how far outside its circle that leaves a corner, in radii
+
+	trailingBulgeMM = 0.03
 )
 
 // Steer returns the path of the magnet that takes a piece along the route, and whether the gantry can follow it.
@@ -26,7 +28,7 @@ func (r Route) Steer(m *physical.Machine) (path []point, ok bool) {
 			path = append(path, start)
 		}
 		if sweep := b.sweep(); b.radius > 0 && sweep > 0 {
-			corners := math.Ceil(sweep / stepAngle(m.Gantry, b.radius))
+			corners := math.Ceil(sweep / stepAngle(m, b.radius))
 			step := b.side * sweep / corners
 			spoke := start.Sub(b.centre).Scale(1 / math.Cos(step/2))
 			for corner := range int(corners) {
@@ -49,11 +51,15 @@ func (r Route) Steer(m *physical.Machine) (path []point, ok bool) {
 
 // stepAngle returns the widest corner that the controller takes at the dragging speed. It is wider still if the
 // segments would otherwise be too short for the controller to plan a stop within those that it holds.
-func stepAngle(g physical.Gantry, radiusMM float64) float64 {
+func stepAngle(m *physical.Machine, radiusMM float64) float64 {
 	const segmentsHeld = 12
-	speed := g.DragSpeedMMS
+	g, speed := m.Gantry, m.Gantry.DragSpeedMMS
 	reserve := g.AccelerationMMS2 * g.JunctionDeviationMM
 	free := 2 * math.Acos(speed*speed/(speed*speed+reserve))
 	stoppingMM := speed * speed / (2 * g.AccelerationMMS2)
-	return min(widestStep, max(free, stoppingMM/segmentsHeld/radiusMM, widestStep/4))
+	angle := min(widestStep, max(free, stoppingMM/segmentsHeld/radiusMM, widestStep/4))
+	if m.Magnet.LagMM > 0 { // a lagging piece carries some of the polygon's bulge beyond the arc's end
+		return min(angle, math.Sqrt(8*trailingBulgeMM/radiusMM))
+	}
+	return angle
 }
