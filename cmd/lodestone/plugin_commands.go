@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"lodestone/plugins/grbl"
+	"lodestone/plugins/marlin"
 	"lodestone/plugins/motion"
 	"lodestone/plugins/sim"
 )
@@ -19,7 +20,7 @@ type pluginServeCommand struct {
 }
 
 func (c *pluginServeCommand) Run() error {
-	backend, ok := map[string]func() motion.Backend{"sim": sim.New, "grbl": grbl.New}[c.Name]
+	backend, ok := map[string]func() motion.Backend{"sim": sim.New, "grbl": grbl.New, "marlin": marlin.New}[c.Name]
 	if !ok {
 		return fmt.Errorf("there is no built-in backend %q", c.Name)
 	}

@@ -95,11 +95,7 @@ func (c *controller) motionFindings() (findings []motion.Finding) {
 		name := fmt.Sprintf("$%d (%s)", number, meaning)
 		have, ok := c.settings[number]
 		if !ok {
-			findings = append(findings, motion.Finding{
-				Severity: motion.Warning,
-				Message:  "the controller does not report " + name,
-				Fix:      "compare its configuration with " + key + " yourself",
-			})
+			findings = append(findings, driver.Unreported(name, key))
 			return
 		}
 		findings = append(findings, driver.Setting{Name: name, Have: have, Want: want, Key: key, SetPrefix: fmt.Sprintf("$%d=", number)}.Finding())

@@ -34,3 +34,12 @@ func (s Setting) Finding() motion.Finding {
 	}
 	return finding
 }
+
+// Unreported is the finding for a setting that the controller keeps to itself.
+func Unreported(name, key string) motion.Finding {
+	return motion.Finding{
+		Severity: motion.Warning,
+		Message:  "the controller does not report " + name,
+		Fix:      "compare its configuration with " + key + " yourself",
+	}
+}
