@@ -2,6 +2,7 @@ package board
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"lodestone/internal/journal"
@@ -41,7 +42,9 @@ func (o *Owner) fault() error {
 		parts = append(parts, "the head's place is not known: move it to (0, 0) by hand")
 	}
 	if o.doubt != nil {
-		parts = append(parts, "put the "+o.layout.Pieces[o.doubt.Index].Piece.Name()+" on "+o.machine.Describe(o.doubt.To))
+		piece := o.layout.Pieces[o.doubt.Index]
+		parts = append(parts, fmt.Sprintf("a drag from %s did not finish: put the %s on %s",
+			o.machine.Describe(piece.At), piece.Piece.Name(), o.machine.Describe(o.doubt.To)))
 	}
 	text := strings.Join(parts, "; ")
 	switch {

@@ -55,7 +55,7 @@ func (c *controller) run(ctx context.Context, e exchange) ([]string, error) {
 		}
 	}
 	e.first, c.number = c.number+1, c.number+len(e.lines)+1
-	token := fmt.Sprint("lodestone ", c.number)
+	token := fmt.Sprintf("lodestone %d done", c.number)
 	e.lines = append(e.lines, "M118 "+token)
 	deadline, latest := time.Now().Add(e.timeout), time.Now().Add(busyFactor*e.timeout)
 	for {
@@ -72,7 +72,7 @@ func (c *controller) run(ctx context.Context, e exchange) ([]string, error) {
 			return nil, fmt.Errorf("%w, or: %w", err, driver.Overdue(e.timeout))
 		case err != nil:
 			return nil, err
-		case line == token:
+		case strings.Contains(line, token), strings.Contains(line, `"M118"`): // a build without M118 complains, as good as an echo
 			e.echoed, e.sent, deadline = true, len(e.lines), time.Now().Add(time.Second)
 		case r.kind == replyBusy && time.Now().Before(latest) && time.Until(deadline) < busyTime:
 			deadline = time.Now().Add(busyTime)

@@ -78,7 +78,10 @@ func (c *controller) Halt(ctx context.Context) error {
 
 // Prepare also keeps the motors powered: by default they let go after two idle minutes.
 func (c *controller) Prepare(ctx context.Context) (motion.Point, error) {
-	return c.moveAndLocate(ctx, exchange{lines: append(c.writer.Preamble(), "M84 S0"), timeout: c.answerTime()})
+	if _, err := c.ask(ctx, "M84 S0"); err != nil {
+		return motion.Point{}, err
+	}
+	return c.moveAndLocate(ctx, exchange{lines: c.writer.Preamble(), timeout: c.answerTime()})
 }
 
 func (c *controller) Home(ctx context.Context, timeout time.Duration) (motion.Point, error) {
