@@ -11,6 +11,7 @@ import (
 
 type pluginCommands struct {
 	Plugin struct {
+		Test  pluginTestCommand  `cmd:"" help:"Run the conformance suite on a plugin."`
 		Serve pluginServeCommand `cmd:"" hidden:"" help:"Run a built-in backend as a plugin."`
 	} `cmd:"" help:"Work with motion plugins."`
 }

@@ -10,10 +10,11 @@ import (
 // job is one position to reach.
 type job struct {
 	want    physical.Placement
-	move    *rules.Game // the game that ends with the move to carry; nil for a rearrangement
-	byHand  bool        // a person has made the move already
-	final   bool        // it ends a game, and is shown even if the next game is in a hurry
-	pause   bool        // the position before it ended a game, and stays up for a moment
+	move    *rules.Game      // the game that ends with the move to carry; nil for a rearrangement
+	byHand  bool             // a person has made the move already
+	final   bool             // it ends a game, and is shown even if the next game is in a hurry
+	pause   bool             // the position before it ended a game, and stays up for a moment
+	visits  []physical.Point // where the empty head goes first
 	client  *Session
 	epoch   int
 	drags   int // so far

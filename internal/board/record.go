@@ -32,6 +32,12 @@ func Recorded(home string, c *config.Config) (physical.Layout, error) {
 	return physical.Layout{Pieces: state.Pieces}, err
 }
 
+// Halted reports whether the journal says that nothing may move until resume.
+func Halted(home string, c *config.Config) bool {
+	j, _ := journal.Open(JournalPath(home, c), c.Machine)
+	return j.State().Halted
+}
+
 // recover takes up where the last owner left off. It runs before the worker does.
 func (o *Owner) recover(path string, tidy bool) {
 	o.journal, o.unknown = journal.Open(path, o.machine)

@@ -66,6 +66,16 @@ func (s *Session) Take(game *rules.Game) {
 	})
 }
 
+// Rehearse takes the empty head to some points, and then the pieces through some placements, outside any game.
+func (s *Session) Rehearse(visits []physical.Point, placements ...physical.Placement) {
+	s.owner.update(func() {
+		for _, want := range placements {
+			s.owner.push(s, &job{want: want, visits: visits})
+			visits = nil
+		}
+	})
+}
+
 // Think says that the client's engine is choosing a move to play in a position.
 func (s *Session) Think(position rules.Position) {
 	s.owner.update(func() {

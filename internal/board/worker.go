@@ -86,6 +86,10 @@ func (o *Owner) nextStep() (step func(), again time.Time) {
 		return func() { o.recordHandMove(j) }, again
 	case o.gantry == nil:
 		return o.open, again
+	case len(j.visits) > 0:
+		to := j.visits[0]
+		j.visits = j.visits[1:]
+		return func() { o.travel(to) }, again
 	case j.pause && time.Now().Before(shown):
 		return nil, shown
 	}

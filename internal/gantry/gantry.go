@@ -13,7 +13,7 @@ import (
 // Gantry is an open backend, for one goroutine at a time. After an error that does not wrap motion.ErrRefused, only
 // Close may be called.
 type Gantry struct {
-	launcher    Launcher
+	launcher    *Launcher
 	plugin      *host.Plugin
 	head        physical.Point
 	drags       int // since homing
@@ -63,7 +63,7 @@ func (g *Gantry) mapped(p physical.Point) motion.Point {
 
 func (g *Gantry) move(to physical.Point, call func() error) error {
 	if g.launcher.parks() && !g.unparked && !g.plugin.Simulated() {
-		if err := g.launcher.unpark(); err != nil {
+		if err := g.launcher.Unpark(); err != nil {
 			return fmt.Errorf("%w: %w", motion.ErrRefused, err)
 		}
 		g.unparked = true

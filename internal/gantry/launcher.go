@@ -27,8 +27,24 @@ type Launcher struct {
 	Log    *slog.Logger
 }
 
+// Calibrate loads the home's calibration into Map.
+func (l *Launcher) Calibrate() (err error) {
+	l.Map, err = calibration.Load(l.Home, l.Config)
+	return err
+}
+
+// Simulated starts the plugin only to ask whether it drives hardware.
+func (l *Launcher) Simulated(ctx context.Context) (bool, error) {
+	plugin, err := l.start(ctx)
+	if err != nil {
+		return false, err
+	}
+	defer plugin.Kill()
+	return plugin.Simulated(), nil
+}
+
 // Open starts the plugin and connects it to its controller.
-func (l Launcher) Open(ctx context.Context) (*Gantry, error) {
+func (l *Launcher) Open(ctx context.Context) (*Gantry, error) {
 	plugin, err := l.start(ctx)
 	if err != nil {
 		return nil, err
@@ -45,7 +61,7 @@ func (l Launcher) Open(ctx context.Context) (*Gantry, error) {
 }
 
 // Check compares the controller's settings with the machine's, and moves nothing.
-func (l Launcher) Check(ctx context.Context) ([]motion.Finding, error) {
+func (l *Launcher) Check(ctx context.Context) ([]motion.Finding, error) {
 	plugin, err := l.start(ctx)
 	if err != nil {
 		return nil, err
@@ -55,7 +71,7 @@ func (l Launcher) Check(ctx context.Context) ([]motion.Finding, error) {
 	return findings, err
 }
 
-func (l Launcher) start(ctx context.Context) (*host.Plugin, error) {
+func (l *Launcher) start(ctx context.Context) (*host.Plugin, error) {
 	cmd, err := Command(l.Home, l.Config.Backend.Name)
 	if err != nil {
 		return nil, err
@@ -67,12 +83,12 @@ func (l Launcher) start(ctx context.Context) (*host.Plugin, error) {
 	return plugin, nil
 }
 
-func (l Launcher) named(err error) error {
+func (l *Launcher) named(err error) error {
 	return fmt.Errorf("backend %s: %w", filepath.Base(l.Config.Backend.Name), err)
 }
 
 // switchOff stands in for a plugin that was lost with the magnet perhaps on: a new one switches it off as it opens.
-func (l Launcher) switchOff() error {
+func (l *Launcher) switchOff() error {
 	ctx := context.Background()
 	plugin, err := l.start(ctx)
 	if err != nil {
@@ -86,25 +102,29 @@ func (l Launcher) switchOff() error {
 }
 
 // unparkedPath names a file that exists from the first move of a machine that cannot home until its head is parked.
-func (l Launcher) unparkedPath() string { return filepath.Join(l.Home, "head-unparked") }
+func (l *Launcher) unparkedPath() string { return filepath.Join(l.Home, "head-unparked") }
 
-func (l Launcher) parks() bool { return !l.Config.Backend.Home && !l.Config.Backend.Simulated() }
+func (l *Launcher) parks() bool { return !l.Config.Backend.Home && !l.Config.Backend.Simulated() }
 
 // HeadLost reports whether the head of a machine that cannot home was left away from (0, 0). It means nothing while
 // a Gantry is open.
-func (l Launcher) HeadLost() bool {
+func (l *Launcher) HeadLost() bool {
 	_, err := os.Stat(l.unparkedPath())
 	return l.parks() && err == nil
 }
 
 // HeadPlaced records that the head is at (0, 0).
-func (l Launcher) HeadPlaced() error {
+func (l *Launcher) HeadPlaced() error {
 	if err := os.Remove(l.unparkedPath()); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
 }
 
-func (l Launcher) unpark() error {
+// Unpark records that the head is about to leave (0, 0), if that matters.
+func (l *Launcher) Unpark() error {
+	if !l.parks() {
+		return nil
+	}
 	return atomicfile.Write(l.unparkedPath(), []byte("The head may be away from (0, 0). See `lodestone status`.\n"))
 }

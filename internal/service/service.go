@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"lodestone/internal/board"
-	"lodestone/internal/calibration"
 	"lodestone/internal/config"
 	"lodestone/internal/gantry"
 )
@@ -69,25 +68,25 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 		}
 		journal = board.JournalPath(options.Home, c)
 	}
-	mapping, err := calibration.Load(options.Home, c)
-	if err != nil {
+	launcher := &gantry.Launcher{Home: options.Home, Config: c, Log: options.Log}
+	if err := launcher.Calibrate(); err != nil {
 		s.unlock()
 		return nil, err
 	}
-	c.Machine = mapping.Machine
+	c.Machine = launcher.Map.Machine
 	s.identity = Identity{
 		PID: os.Getpid(), Source: c.Source, Digest: digest, Backend: c.Backend.Name, Machine: c.Machine,
 		AssumeStart: c.Service.AssumeStart,
 	}
 	s.Owner = board.New(board.Options{
 		Config: c, Journal: journal, Tidy: c.Service.AssumeStart && !options.KeepLayout, Log: options.Log,
-		Backend: backend{gantry.Launcher{Home: options.Home, Config: c, Map: mapping, Log: options.Log}, s},
+		Backend: backend{launcher, s},
 	})
 	return s, nil
 }
 
 type backend struct {
-	gantry.Launcher
+	*gantry.Launcher
 	service *Service
 }
 

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"lodestone/internal/atomicfile"
+	"lodestone/internal/config"
+)
+
+type initCommand struct {
+	Preset    string  `help:"Start from a preset: lanes, tournament or compact. By default lanes." placeholder:"NAME"`
+	SquareMM  float64 `name:"square-mm" help:"In place of a preset: the side of a square." placeholder:"MM"`
+	BaseMM    float64 `name:"base-mm" help:"With --square-mm: the diameter of the widest base." placeholder:"MM"`
+	Storage   string  `default:"sides" enum:"sides,ends" help:"With --square-mm: captured pieces go beside the board (sides) or behind the back ranks (ends)."`
+	Backend   string  `help:"sim, grbl, marlin, or a plugin's name or path. By default sim." placeholder:"NAME"`
+	Port      string  `help:"The controller's serial port, or tcp://host:port."`
+	Home      bool    `default:"true" negatable:"" help:"Whether the machine has homing switches."`
+	MagnetOn  string  `help:"The G-code that switches the magnet on." placeholder:"GCODE"`
+	MagnetOff string  `help:"The G-code that switches it off." placeholder:"GCODE"`
+	Output    string  `short:"o" aliases:"machine" help:"Where to write. By default machine.toml in the Lodestone home." placeholder:"FILE"`
+	Force     bool    `help:"Overwrite the file if it exists."`
+}
+
+func (c *initCommand) Run(env *environment) error {
+	path, err := filepath.Abs(cmp.Or(c.Output, config.DefaultPath(env.home)))
+	if err != nil {
+		return err
+	}
+	if _, err := os.Lstat(path); err == nil && !c.Force {
+		return fmt.Errorf("%s exists; add --force to overwrite it", path)
+	}
+	if c.Port != "" && c.Backend == "" {
+		return fmt.Errorf("say what is on %s: --backend grbl, or --backend marlin", c.Port)
+	}
+	backend, err := typedProgram(c.Backend)
+	if err != nil {
+		return err
+	}
+	text, err := config.Draft{
+		Preset: c.Preset, SquareMM: c.SquareMM, BaseMM: c.BaseMM, StorageAtEnds: c.Storage == "ends",
+		Backend: backend, Port: c.Port, Home: c.Home, MagnetOn: c.MagnetOn, MagnetOff: c.MagnetOff,
+	}.Text()
+	if err != nil {
+		return err
+	}
+	if _, err := config.Parse(text, path); err != nil {
+		return fmt.Errorf("nothing was written: %w", err)
+	}
+	if err := atomicfile.Write(path, text); err != nil {
+		return err
+	}
+	fmt.Printf("Wrote %s. Check its measurements against your board, then run `lodestone doctor`.\n", path)
+	return nil
+}
