@@ -20,13 +20,34 @@ var version string
 type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Play    playCommands    `embed:""`
-	Board   boardCommands   `embed:""`
-	Replay  replayCommands  `embed:""`
-	Setup   setupCommands   `embed:""`
-	Planner plannerCommands `embed:""`
-	Query   queryCommands   `embed:""`
-	Plugins pluginCommands  `embed:""`
+	UCI    uciCommand    `cmd:"" group:"Play" name:"uci" default:"withargs" help:"Speak UCI on standard input and output. This is the default."`
+	Script scriptCommand `cmd:"" group:"Play" help:"Play scripted protocol sessions on the simulator."`
+	Replay replayCommand `cmd:"" group:"Play" help:"Play a PGN game on the board."`
+
+	Serve  serveCommand  `cmd:"" group:"Run the board" help:"Run the board service and its live view in the foreground."`
+	Status statusCommand `cmd:"" group:"Run the board" help:"Say what the board is doing, or needs."`
+	Halt   haltCommand   `cmd:"" group:"Run the board" help:"Stop the gantry at once. Nothing moves again until resume."`
+	Resume resumeCommand `cmd:"" group:"Run the board" help:"Carry on after a halt or a fault."`
+	Assume assumeCommand `cmd:"" group:"Run the board" help:"Record that you set the pieces up by hand."`
+	Setup  setupCommand  `cmd:"" group:"Run the board" help:"Have the gantry set a position up."`
+	Stop   stopCommand   `cmd:"" group:"Run the board" help:"End the board service."`
+
+	Init      initCommand      `cmd:"" group:"Set up" help:"Write a commented machine file, from a preset or a few measurements."`
+	Ports     portsCommand     `cmd:"" group:"Set up" help:"List the serial ports."`
+	Calibrate calibrateCommand `cmd:"" group:"Set up" help:"Map the board to the controller, by jogging the head under three corners."`
+	Doctor    doctorCommand    `cmd:"" group:"Set up" help:"Check the whole set-up, and say how to fix what is wrong."`
+
+	Gcode gcodeCommand `cmd:"" group:"Plan" help:"Print the GRBL G-code that reaches each position line of standard input."`
+	Bench benchCommand `cmd:"" group:"Plan" help:"Report the gantry seconds per move and per reset of both planners."`
+	Plan  planCommand  `cmd:"" group:"Plan" help:"Draw a move or a rearrangement as an SVG."`
+
+	Knight knightCommand `cmd:"" group:"Ask" help:"Print a knight's shortest path between two squares."`
+	Colour colourCommand `cmd:"" group:"Ask" aliases:"color" help:"Print the colour of a square."`
+
+	Plugin struct {
+		Test  pluginTestCommand  `cmd:"" help:"Run the conformance suite on a plugin."`
+		Serve pluginServeCommand `cmd:"" hidden:"" help:"Run a built-in backend as a plugin."`
+	} `cmd:"" group:"Extend" help:"Work with motion plugins."`
 }
 
 // environment is what every command's Run method may ask for.

@@ -3,6 +3,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -122,12 +123,31 @@ func (l *Link) Show(ctx context.Context, game *rules.Game) error {
 		err = l.Wait(ctx)
 	}
 	if err == nil {
-		status, err = l.Status(ctx)
+		_, err = l.showing(ctx, game)
 	}
+	return err
+}
+
+// Linger leaves a game's last position up for a time on the board's clock.
+func (l *Link) Linger(ctx context.Context, game *rules.Game, pause time.Duration) error {
+	status, err := l.showing(ctx, game)
+	if err != nil || status.Speed == 0 {
+		return err
+	}
+	select {
+	case <-time.After(time.Duration(float64(pause) / status.Speed)):
+	case <-ctx.Done():
+	}
+	_, err = l.showing(ctx, game)
+	return err
+}
+
+func (l *Link) showing(ctx context.Context, game *rules.Game) (board.Status, error) {
+	status, err := l.Status(ctx)
 	if err == nil && (status.Want == nil || *status.Want != game.Position().Placement()) {
 		err = errors.New("another client has taken the board")
 	}
-	return err
+	return status, cmp.Or(context.Cause(ctx), err)
 }
 
 // leaveTime is within what GUIs allow after quit.

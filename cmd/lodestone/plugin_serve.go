@@ -9,13 +9,6 @@ import (
 	"lodestone/plugins/sim"
 )
 
-type pluginCommands struct {
-	Plugin struct {
-		Test  pluginTestCommand  `cmd:"" help:"Run the conformance suite on a plugin."`
-		Serve pluginServeCommand `cmd:"" hidden:"" help:"Run a built-in backend as a plugin."`
-	} `cmd:"" help:"Work with motion plugins."`
-}
-
 type pluginServeCommand struct {
 	Name string `arg:""`
 }

@@ -13,16 +13,6 @@ import (
 	"lodestone/internal/service"
 )
 
-type boardCommands struct {
-	Serve  serveCommand  `cmd:"" help:"Run the board service and its live view in the foreground."`
-	Status statusCommand `cmd:"" help:"Say what the board is doing, or needs."`
-	Halt   haltCommand   `cmd:"" help:"Stop the gantry at once. Nothing moves again until resume."`
-	Resume resumeCommand `cmd:"" help:"Carry on after a halt or a fault."`
-	Assume assumeCommand `cmd:"" help:"Record that you set the pieces up by hand."`
-	Setup  setupCommand  `cmd:"" help:"Have the gantry set a position up."`
-	Stop   stopCommand   `cmd:"" help:"End the board service."`
-}
-
 type haltCommand struct{ boardFlags }
 
 // Run halts whichever board is running, whatever the flags and the machine file say.

@@ -7,11 +7,6 @@ import (
 	"unicode"
 )
 
-type queryCommands struct {
-	Knight knightCommand `cmd:"" help:"Print a knight's shortest path between two squares."`
-	Colour colourCommand `cmd:"" aliases:"color" help:"Print the colour of a square."`
-}
-
 const queryLineBytes = 4096
 
 // answerQueries prints the answer to the command's arguments or, with none, to each line of standard input.

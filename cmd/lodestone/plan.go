@@ -1,0 +1,79 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"lodestone/internal/picture"
+	"lodestone/internal/rules"
+	"lodestone/pathing"
+	"lodestone/physical"
+)
+
+type planCommand struct {
+	Target []string `arg:"" help:"Moves, of which the last is drawn. Or a FEN or startpos to rearrange to, after any moves."`
+	machineFlag
+	plannerFlag
+	From   string `default:"startpos" help:"The position to start from." placeholder:"FEN"`
+	Output string `short:"o" help:"Write the SVG to a file, and not to standard output." placeholder:"FILE"`
+}
+
+func (c *planCommand) Run(env *environment) error {
+	config, err := c.load(env)
+	if err != nil {
+		return err
+	}
+	planner, err := pathing.NewPlanner(c.Planner, config.Machine)
+	if err != nil {
+		return err
+	}
+	placements, title, err := c.placements()
+	if err != nil {
+		return err
+	}
+	layout, plan := config.Machine.StartLayout(), physical.Plan{}
+	for _, want := range placements {
+		layout = layout.After(plan.Drags...)
+		if plan, err = planner.Plan(layout, want); err != nil {
+			return err
+		}
+	}
+	svg := picture.Plan(config.Machine, layout, plan, title)
+	if c.Output == "" {
+		_, err = fmt.Print(svg)
+		return err
+	}
+	if err := os.WriteFile(c.Output, []byte(svg), 0o644); err != nil {
+		return err
+	}
+	fmt.Printf("Wrote %s: %s, %.2f seconds.\n", c.Output, countOf(len(plan.Drags), "drag"), plan.Seconds)
+	return nil
+}
+
+// placements returns all that the board goes through, so that stored pieces and the head are where they would be.
+func (c *planCommand) placements() (placements []physical.Placement, title string, err error) {
+	position, err := rules.ParseSetup(c.From)
+	if err != nil {
+		return nil, "", fmt.Errorf("--from: %w", err)
+	}
+	placements = append(placements, position.Placement())
+	words := strings.Fields(strings.Join(c.Target, " "))
+	for i, word := range words {
+		if word == "startpos" || strings.Count(word, "/") > 1 {
+			position, err = rules.ParseSetup(strings.Join(words[i:], " "))
+			return append(placements, position.Placement()), "Rearrangement", err
+		}
+		move, err := position.ParseMove(word)
+		if err != nil {
+			return nil, "", err
+		}
+		title, position = position.MoveNumber()+" "+position.SAN(move), position.After(move)
+		placements = append(placements, position.Placement())
+	}
+	if title == "" {
+		return nil, "", errors.New("expected a move, a FEN or startpos")
+	}
+	return placements, title, nil
+}

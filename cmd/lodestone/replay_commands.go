@@ -1,3 +1,0 @@
-package main
-
-type replayCommands struct{}

@@ -1,0 +1,105 @@
+// Package picture draws a machine to scale as SVG, for the plan command and the live view alike. A unit is a
+// millimetre, and since SVG's Y runs down, every Y is negated.
+package picture
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"lodestone/physical"
+)
+
+//go:embed pieces.svg
+var pieceShapes string
+
+const (
+	tableColour = "#262a31"
+	lineColour  = "#8b93a1"
+)
+
+// canvas collects elements.
+type canvas struct {
+	strings.Builder
+	machine   *physical.Machine
+	low, high physical.Point // of all that is drawn
+}
+
+func newCanvas(m *physical.Machine) *canvas {
+	c := &canvas{machine: m, low: m.Gantry.Min, high: m.Gantry.Max}
+	half := physical.Point{X: m.SquareMM, Y: m.SquareMM}.Scale(0.5)
+	for _, place := range append([]physical.Point{m.Centre(0), m.Centre(63)}, m.Slots...) {
+		c.low = physical.Point{X: min(c.low.X, place.X-half.X), Y: min(c.low.Y, place.Y-half.Y)}
+		c.high = physical.Point{X: max(c.high.X, place.X+half.X), Y: max(c.high.Y, place.Y+half.Y)}
+	}
+	c.low, c.high = c.low.Sub(half.Scale(0.4)), c.high.Add(half.Scale(0.4))
+	return c
+}
+
+func (c *canvas) add(format string, args ...any) { fmt.Fprintf(c, format+"\n", args...) }
+
+// unit is a fiftieth of a square, in which lines and lettering are sized.
+func (c *canvas) unit() float64 { return c.machine.SquareMM / 50 }
+
+// open starts the document, with room for a caption below the table.
+func (c *canvas) open(captionMM float64) {
+	size := c.high.Sub(c.low)
+	box := []any{c.low.X, -c.high.Y, size.X, size.Y + captionMM}
+	c.add(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="%.1f %.1f %.1f %.1f" font-family="system-ui, sans-serif" text-anchor="middle">`, box...)
+	c.WriteString(pieceShapes)
+	c.add(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="%.1f" fill="%s"/>`, append(box, 8*c.unit(), tableColour)...)
+}
+
+func (c *canvas) text(at physical.Point, size float64, colour, text string) {
+	c.add(`<text x="%.1f" y="%.1f" dy=".35em" font-size="%.1f" fill="%s">%s</text>`, at.X, -at.Y, size*c.unit(), colour, text)
+}
+
+// table draws the travel, the squares and the numbered slots.
+func (c *canvas) table() {
+	m, g := c.machine, c.machine.Gantry
+	half, inset := m.SquareMM/2, m.SquareMM/2-5.5*c.unit()
+	c.add(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="none" stroke="%s" stroke-opacity=".4" stroke-width="%.2f" stroke-dasharray="%.1f"/>`,
+		g.Min.X, -g.Max.Y, g.Max.X-g.Min.X, g.Max.Y-g.Min.Y, lineColour, 0.7*c.unit(), 3*c.unit())
+	for square := range physical.Squares {
+		at := m.Centre(square)
+		c.add(`<rect data-square="%v" x="%.2f" y="%.2f" width="%g" height="%[4]g" fill="%s" shape-rendering="crispEdges"/>`,
+			square, at.X-half, -at.Y-half, m.SquareMM, [...]string{physical.White: "#e6d8bd", physical.Black: "#ab8b67"}[square.Colour()])
+		if square.Rank() == 0 {
+			c.text(at.Add(physical.Point{X: inset, Y: -inset}), 8, "#4d3c28", square.String()[:1])
+		}
+		if square.File() == 0 {
+			c.text(at.Add(physical.Point{X: -inset, Y: inset}), 8, "#4d3c28", square.String()[1:])
+		}
+	}
+	for i, at := range m.Slots {
+		c.add(`<circle cx="%.1f" cy="%.1f" r="%.1f" fill="#323843"/>`, at.X, -at.Y, slices.Max(m.BaseMM[:])/2+c.unit())
+		c.text(at, 9, lineColour, strconv.Itoa(i+1))
+	}
+}
+
+// piece draws a base to scale, with its piece's shape on it.
+func (c *canvas) piece(p physical.Placed, attributes string) {
+	base, shape := "#fbf8f1", "#2b2f36"
+	if p.Piece.Colour() == physical.Black {
+		base, shape = "#16181d", "#f1ede4"
+	}
+	radius := c.machine.RadiusMM(p.Piece)
+	c.add(`<g %s transform="translate(%.2f %.2f)"><circle r="%.2f" fill="%s" stroke="#6c7380" stroke-width="%.2f"/>`+
+		`<use href="#%v" x="%.2f" y="%[8].2f" width="%.2f" height="%[9].2f" fill="%s"/></g>`,
+		attributes, p.At.X, -p.At.Y, radius, base, 0.6*c.unit(), p.Piece.Kind(), -0.9*radius, 1.8*radius, shape)
+}
+
+// Board returns the machine with its pieces at the start. Squares have a data-square attribute, and the pieces are
+// of the class "piece", in the layout's order.
+func Board(m *physical.Machine) string {
+	c := newCanvas(m)
+	c.open(0)
+	c.table()
+	for _, p := range m.StartLayout().Pieces {
+		c.piece(p, `class="piece"`)
+	}
+	c.add("</svg>")
+	return c.String()
+}
