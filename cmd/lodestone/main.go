@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"lodestone/internal/config"
+	"lodestone/internal/view"
 )
 
 // version is set by the release build.
@@ -60,7 +61,7 @@ func main() {
 	parsed := kong.Parse(&line,
 		kong.Name("lodestone"),
 		kong.Description("Host software for self-moving chessboards. With no command it speaks UCI on standard input and output."),
-		kong.Vars{"version": "lodestone " + buildVersion()},
+		kong.Vars{"version": "lodestone " + buildVersion(), "view": view.DefaultAddress},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 	)
 	// The home is looked up only for commands that ask for it.

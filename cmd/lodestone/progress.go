@@ -8,17 +8,13 @@ import (
 	"golang.org/x/term"
 )
 
-// newProgress returns a bar on standard error. Where that is not a terminal, it is drawn seldom and left standing.
+// newProgress returns a bar on standard error, which is drawn only if that is a terminal.
 func newProgress(steps int, label string) *progressbar.ProgressBar {
-	options := []progressbar.Option{
-		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(label), progressbar.OptionShowCount(),
-		progressbar.OptionSetWidth(30),
+	if !term.IsTerminal(int(os.Stderr.Fd())) {
+		return progressbar.DefaultSilent(int64(max(1, steps)))
 	}
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		options = append(options, progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond))
-	} else {
-		options = append(options, progressbar.OptionThrottle(10*time.Second),
-			progressbar.OptionOnCompletion(func() { _, _ = os.Stderr.WriteString("\n") }))
-	}
-	return progressbar.NewOptions(max(1, steps), options...)
+	return progressbar.NewOptions(max(1, steps),
+		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(label), progressbar.OptionSetWidth(30),
+		progressbar.OptionShowCount(), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish(),
+		progressbar.OptionThrottle(20*time.Millisecond))
 }

@@ -131,7 +131,7 @@ func (o *Owner) contest(s *Session, game *rules.Game) {
 // inPlay reports whether the board's game has a move to make, and another client to make it.
 func (o *Owner) inPlay(asker *Session) bool {
 	for s := range o.sessions {
-		if s != asker && s.epoch == o.epoch {
+		if s != asker && !s.visitor && s.epoch == o.epoch {
 			return len(o.game.Position().Moves()) > 0
 		}
 	}

@@ -22,6 +22,7 @@ type Session struct {
 	notices   []string
 	toldFault string
 	handMoves bool
+	visitor   bool
 	hand      *physical.Colour // the side that the person plays, once known
 	seat
 }
@@ -35,6 +36,15 @@ func (o *Owner) Join(planner string) (*Session, error) {
 	s := &Session{owner: o, planner: p, noticed: make(chan struct{}, 1)}
 	o.update(func() { o.sessions[s] = struct{}{} })
 	return s, nil
+}
+
+// Visit adds a client that gives way to any other, and does not count as a player.
+func (o *Owner) Visit(planner string) (*Session, error) {
+	s, err := o.Join(planner)
+	if err == nil {
+		o.update(func() { s.visitor = true })
+	}
+	return s, err
 }
 
 // Leave ends the session. What it asked for is still carried out.
@@ -58,7 +68,7 @@ func (s *Session) Follow(game *rules.Game) {
 func (s *Session) Take(game *rules.Game) {
 	s.owner.update(func() {
 		s.last = game
-		if s.owner.game != nil && s.epoch == s.owner.epoch && game.Extends(s.owner.game) {
+		if s.owner.game != nil && game.Extends(s.owner.game) {
 			s.owner.extend(s, game)
 		} else {
 			s.owner.begin(s, game, false)

@@ -62,7 +62,7 @@ func (o *Owner) Status() (Status, <-chan struct{}) {
 		Halted: o.halted, Unknown: o.unknown != nil, Unasked: o.unasked, Jobs: len(o.queue), Motion: o.motion, Game: o.game,
 	}
 	for session := range o.sessions {
-		if session.last != nil {
+		if session.last != nil && !session.visitor {
 			s.Players++
 		}
 	}

@@ -104,7 +104,7 @@ func (t token) as(k kind, text string) token {
 	return t
 }
 
-var tagPattern = regexp.MustCompile(`^\[ *([\w+#=:-]+) *"(.*?)" *\]`)
+var tagPattern = regexp.MustCompile(`^\[ *([\w+#=:-]+) *"((?:\\.|.)*?)" *\]`)
 
 // skipComment gives up at the next game's tags, unless the comment turns out to close soon after them.
 func (l *lexer) skipComment() (closed bool) {

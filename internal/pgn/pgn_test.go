@@ -41,7 +41,7 @@ func TestSpellings(t *testing.T) {
 		{"e4, e5, Nf3 ½-½", opening},
 		{"1. e2-e4 1... e7-e5 2. Ng1-f3 1–0", opening},
 		{"1 e4!? $14 1. ... e5 +/= 2.Nf3$1 N*", opening},
-		{"[White \"R\xe9ti \"the\" ]one\"]\r\r1. e4 ; d4 {\r% d5\re5 {; (} 2. Nf3\r", opening},
+		{"[White \"R\xe9ti \"the\" \\\"]one\"]\r\r1. e4 ; d4 {\r% d5\re5 {; (} 2. Nf3\r", opening},
 		{"{intro} 1. e4 (1. d4 d5 (1... f5 {)} 1-0) 2. c4) e5(c5) 2. Nf3 * {the end}", opening},
 		{"1. e4 {as in\n[Event \"x\"]\n} e5 2. Nf3", opening},
 		{wide, opening},

@@ -87,7 +87,7 @@ func (c *canvas) piece(p physical.Placed, attributes string) {
 	}
 	radius := c.machine.RadiusMM(p.Piece)
 	c.add(`<g %s transform="translate(%.2f %.2f)"><circle r="%.2f" fill="%s" stroke="#6c7380" stroke-width="%.2f"/>`+
-		`<use href="#%v" x="%.2f" y="%[8].2f" width="%.2f" height="%[9].2f" fill="%s"/></g>`,
+		`<use href="#%v" x="%.2f" y="%.2[8]f" width="%.2f" height="%.2[9]f" fill="%s"/></g>`,
 		attributes, p.At.X, -p.At.Y, radius, base, 0.6*c.unit(), p.Piece.Kind(), -0.9*radius, 1.8*radius, shape)
 }
 
