@@ -55,6 +55,10 @@ func buildAndRun(m *testing.M) error {
 	if err := os.Setenv("LODESTONE_HOME", filepath.Join(dir, "home")); err != nil {
 		return err
 	}
+	// Under the race detector every process would otherwise sleep for a second as it exits.
+	if err := os.Setenv("GORACE", "atexit_sleep_ms=0 halt_on_error=1"); err != nil {
+		return err
+	}
 	m.Run()
 	return nil
 }

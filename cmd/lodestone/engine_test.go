@@ -1,0 +1,107 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lodestone/internal/rules"
+)
+
+// fakeEngine returns the line that chooses an engine which runs a shell command for each go, and logs what it hears.
+func (u *testUser) fakeEngine(onGo string) string {
+	needLinux(u.t)
+	return "setoption name Engine value " + u.write("fake engine", `#!/bin/sh
+while read -r line; do
+	echo "$line" >> heard
+	case $line in
+	uci) printf '%s\n' 'a banner' 'option name Ponder type check default true' 'option name Style type string default x' uciok ;;
+	isready) echo readyok ;;
+	go*) `+onGo+` ;;
+	esac
+done
+`)
+}
+
+func TestAFailingEngineStillGivesALegalMove(t *testing.T) {
+	eachCase(t, map[string][2]string{
+		"dies":          {"exit 1", "has ended"},
+		"hangs":         {"sleep 1000", "did not answer in time"},
+		"never answers": {"true", "did not answer in time"},
+		"cheats":        {"echo bestmove e2e5", `illegal move "e2e5"`},
+		"resigns":       {"echo bestmove '(none)'", "illegal move"},
+	}, func(t *testing.T, c [2]string) {
+		u := newUser(t)
+		gui := u.start()
+		gui.send(u.fakeEngine(c[0]), "isready")
+		gui.expect("readyok")
+		for range 4 {
+			gui.send("position startpos", "go movetime 400")
+			_, err := rules.Start().ParseMove(strings.TrimPrefix(gui.expect("bestmove"), "bestmove "))
+			require.NoError(t, err)
+		}
+		assert.Contains(t, strings.Join(gui.heard, "\n"), c[1])
+		assert.Zero(t, gui.finish())
+		u.awaitGone("")
+	})
+}
+
+func TestOptionsAndInfoAreRelayed(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	gui := u.start()
+	gui.settle(u.fakeEngine("echo noise; echo info depth 3 score cp 7 pv d2d4; echo bestmove d2d4 ponder d7d5"), "uci",
+		"setoption name Style value very  bold", "setoption name Ponder value false", "position startpos", "go depth 3")
+	assert.Subset(t, gui.heard, []string{"option name Style type string default x", "info depth 3 score cp 7 pv d2d4", "bestmove d2d4"})
+	assert.NotRegexp(t, "noise|banner|Ponder", strings.Join(gui.heard, "\n"))
+	heard, err := os.ReadFile(filepath.Join(u.home, "heard"))
+	require.NoError(t, err)
+	assert.Equal(t, "uci\nsetoption name Style value very  bold\nisready\nposition startpos\ngo depth 3\n", string(heard))
+}
+
+func TestNeitherEngineNorPluginOutlivesAKilledHost(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	gui := u.start()
+	gui.settle(u.fakeEngine("echo info string thinking; trap '' TERM; sleep 1000"), "position startpos moves e2e4")
+	gui.send("go infinite")
+	gui.expect("info string thinking")
+	require.Len(t, u.processes("plugin serve"), 1)
+	gui.kill()
+	u.awaitGone("")
+}
+
+func TestLodestoneDeclinesToBeItsOwnEngine(t *testing.T) {
+	t.Parallel()
+	gui := newUser(t).start()
+	gui.settle("setoption name Engine value "+binaryPath, "go depth 1")
+	assert.Regexp(t, "error: the engine lodestone(.exe)? has ended", strings.Join(gui.heard, "\n"))
+}
+
+func TestStockfishIsFoundAndPlays(t *testing.T) {
+	t.Parallel()
+	needTool(t, "stockfish")
+	gui := newUser(t).start()
+	gui.settle("uci", "setoption name Skill Level value 20", "isready", "position startpos moves f2f3 e7e5 g2g4", "go depth 6")
+	assert.True(t, slices.ContainsFunc(gui.heard, func(line string) bool { return strings.HasPrefix(line, "option name Skill Level") }))
+	assert.Contains(t, gui.heard, "bestmove d8h4")
+	assert.Contains(t, gui.board(), "6Pq")
+}
+
+func TestPolyglotPlaysThroughIt(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	xboard := u.converse(u.command(needTool(t, "polyglot"), "-noini", "-ec", binaryPath))
+	xboard.send("xboard", "protover 2")
+	xboard.expect("feature done=1")
+	xboard.send("new", "force", "usermove f2f3", "usermove e7e5", "usermove g2g4", "st 1", "go")
+	assert.Contains(t, xboard.expect("move "), "h4")
+	xboard.send("quit")
+	xboard.finish()
+	u.awaitGone("")
+}
