@@ -29,7 +29,7 @@ const jogHelp = `Jog the head under the centre of three corner squares. Type a l
 var errGivenUp = errors.New("the calibration was given up, and nothing has changed")
 
 func (c *calibrateCommand) Run(ctx context.Context, env *environment) error {
-	launcher, err := c.launcher(env)
+	launcher, err := c.launcher(ctx, env)
 	if err != nil {
 		return err
 	}

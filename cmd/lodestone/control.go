@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"lodestone/internal/client"
-	"lodestone/internal/config"
 	"lodestone/internal/rules"
 	"lodestone/internal/service"
 )
@@ -73,7 +72,7 @@ func (c *resumeCommand) Run(ctx context.Context, env *environment) error {
 	if err == nil && status.Unasked && !link.Served() { // to resume is to say that the instruction has been followed
 		err = errors.New(status.Fault)
 	}
-	if err == nil && !link.Served() && link.Identity.Backend != config.Simulator {
+	if err == nil && !link.Served() && !link.Identity.Simulated {
 		link.Close()
 		if link, err = client.Connect(ctx, options); err != nil {
 			return err

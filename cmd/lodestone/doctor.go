@@ -24,12 +24,17 @@ type doctorCommand struct {
 }
 
 func (c *doctorCommand) Run(ctx context.Context, env *environment) error {
-	launcher, err := c.launcher(env)
-	if err != nil {
-		c.report(motion.Problem, err.Error(), "correct the file, or write a new one with `lodestone init`")
-	} else {
+	launcher, err := c.launcher(ctx, env)
+	if launcher != nil {
 		c.checkMachine(launcher)
 		c.checkEngine(ctx, env.home, launcher.Config.Engine)
+	}
+	switch {
+	case launcher == nil:
+		c.report(motion.Problem, err.Error(), "correct the file, or write a new one with `lodestone init`")
+	case err != nil:
+		c.report(motion.Problem, err.Error(), "correct backend.name, or try the plugin with `lodestone plugin test`")
+	default:
 		c.checkBoard(ctx, launcher)
 	}
 	if c.problems > 0 {

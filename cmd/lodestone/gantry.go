@@ -12,7 +12,7 @@ import (
 )
 
 // launcher is for a command that drives the backend itself. It is not calibrated yet.
-func (f boardFlags) launcher(env *environment) (*gantry.Launcher, error) {
+func (f boardFlags) launcher(ctx context.Context, env *environment) (*gantry.Launcher, error) {
 	choice, err := f.choice()
 	if err != nil {
 		return nil, err
@@ -21,7 +21,8 @@ func (f boardFlags) launcher(env *environment) (*gantry.Launcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &gantry.Launcher{Home: env.home, Config: c, Map: calibration.None(c.Machine), Log: logfile.Open(env.home, "setup")}, nil
+	l := &gantry.Launcher{Home: env.home, Config: c, Map: calibration.None(c.Machine), Log: logfile.Open(env.home, "setup")}
+	return l, l.Identify(ctx)
 }
 
 // takeGantry keeps the service away from the backend, and makes sure that the head may move.

@@ -22,18 +22,14 @@ type pluginTestCommand struct {
 }
 
 func (c *pluginTestCommand) Run(ctx context.Context, env *environment) error {
-	launcher, err := boardFlags{c.machineFlag, c.Plugin}.launcher(env)
+	launcher, err := boardFlags{c.machineFlag, c.Plugin}.launcher(ctx, env)
 	if err != nil {
 		return err
 	}
 	if err := launcher.Calibrate(); err != nil {
 		return err
 	}
-	simulated, err := launcher.Simulated(ctx)
-	if err != nil {
-		return err
-	}
-	if !simulated {
+	if !launcher.Config.Backend.Simulated() {
 		wired := launcher.Config.Backend.Port != "" || len(launcher.Config.Backend.Options) > 0
 		if !c.Yes && !confirm("This moves the head and switches the magnet. Is the board clear of pieces?", !wired) {
 			return errors.New("the test moves the head and switches the magnet: clear the board, then add --yes")
@@ -48,7 +44,7 @@ func (c *pluginTestCommand) Run(ctx context.Context, env *environment) error {
 		}
 	}
 	command := func() *exec.Cmd {
-		cmd, _ := gantry.Command(env.home, launcher.Config.Backend.Name) // it has just been started once
+		cmd, _ := gantry.Command(env.home, launcher.Config.Backend.Name) // the launcher has found it
 		return cmd
 	}
 	failures := 0
@@ -63,7 +59,7 @@ func (c *pluginTestCommand) Run(ctx context.Context, env *environment) error {
 	if failures > 0 {
 		return fmt.Errorf("the plugin failed %s", countOf(failures, "check"))
 	}
-	if !simulated && launcher.HeadLost() {
+	if launcher.HeadLost() {
 		fmt.Println("Now move the head to (0, 0) by hand, and run `lodestone resume`.")
 	}
 	return context.Cause(ctx)

@@ -46,13 +46,15 @@ func TestTheExamplePluginConformsAndPlaysAGame(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	assert.NotContains(t, u.must("plugin", "test", u.buildPlugin("example")), "FAIL")
-	t.Cleanup(func() { u.run("", "stop") })
 	gui := u.start()
 	gui.settle("setoption name Backend value example", "move f3", "move e5", "move g4", "move Qh4")
 	assert.Contains(t, gui.board(), "6Pq")
 	gui.settle("position startpos")
 	assert.Equal(t, startBoard, gui.board())
-	assert.Contains(t, u.must("status"), "backend: example, connected")
+	assert.Contains(t, u.must("status"), "service: not running", "a plugin that says it is simulated stays private")
+	log, err := os.ReadFile(filepath.Join(u.home, "lodestone.log"))
+	require.NoError(t, err)
+	assert.Contains(t, string(log), "magnet off")
 }
 
 func TestABrokenPluginFailsTheSuite(t *testing.T) {

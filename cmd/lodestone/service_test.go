@@ -138,7 +138,10 @@ func TestAnIdleServiceLeaves(t *testing.T) {
 	u.withRig("lanes", testrig.Options{}, ports["tcp"], "")
 	u.editMachine("[service]\n", "[service]\nidle_minutes = 0.02\nassume_start = true\n")
 	u.must("setup", "4k3/8/8/8/8/8/8/4K3", "--planner=squares")
-	eventually(t, "it has left", func() bool { return strings.Contains(u.must("status"), "not running") })
+	eventually(t, "it has left", func() bool {
+		_, err := os.Stat(filepath.Join(u.home, "lock"))
+		return err != nil
+	})
 	assert.Contains(t, u.must("status"), "board 4k3/8/8/8/8/8/8/4K3")
 	assert.Contains(t, u.run("board\n").stdout, startBoard, "the next service will assume the start")
 }

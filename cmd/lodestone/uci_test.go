@@ -12,6 +12,7 @@ import (
 
 	"lodestone/internal/config"
 	"lodestone/internal/rules"
+	"lodestone/physical"
 )
 
 func TestExampleSessions(t *testing.T) {
@@ -87,7 +88,14 @@ func TestRandomGamesAndJumpsOnRandomMachines(t *testing.T) {
 				game := rules.RandomGame(random, 70)
 				for ply := random.IntN(50); ply <= game.Ply(); ply += 1 + random.IntN(6) - random.IntN(2)*3 {
 					gui.settle(positionLine(game.At(ply)))
-					require.Contains(t, gui.board(), "board "+game.At(ply).Position().Placement().String()+" ")
+					shown, err := physical.ParsePlacement(strings.Fields(gui.board())[1])
+					require.NoError(t, err)
+					for square, piece := range game.At(ply).Position().Placement() {
+						if shown[square] != piece {
+							require.Equal(t, physical.NewPiece(piece.Colour(), physical.Pawn), shown[square])
+							require.Contains(t, strings.Join(gui.heard, "\n"), fmt.Sprint("stands in for the ", piece.Name(), " on ", physical.Square(square)))
+						}
+					}
 				}
 			}
 			assert.NotContains(t, strings.Join(gui.heard, "\n"), "error")

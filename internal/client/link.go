@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"lodestone/internal/board"
+	"lodestone/internal/config"
+	"lodestone/internal/gantry"
 	"lodestone/internal/rules"
 	"lodestone/internal/service"
 )
@@ -49,7 +51,7 @@ func Connect(ctx context.Context, o Options) (*Link, error) {
 	if link, err := Join(ctx, o); !errors.Is(err, service.ErrNotRunning) {
 		return link, err
 	}
-	c, err := o.Choice.Load(o.Home)
+	c, err := o.identify(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -57,6 +59,15 @@ func Connect(ctx context.Context, o Options) (*Link, error) {
 		return hold(ctx, o, service.Options{Private: true})
 	}
 	return spawn(ctx, o, c)
+}
+
+// identify reads the machine file, and finds out whether its backend drives hardware.
+func (o Options) identify(ctx context.Context) (*config.Config, error) {
+	c, err := o.Choice.Load(o.Home)
+	if err != nil {
+		return nil, err
+	}
+	return c, (&gantry.Launcher{Home: o.Home, Config: c, Log: o.Log}).Identify(ctx)
 }
 
 // Inspect reaches the service, or else the journal that it would start from. It starts no process.

@@ -48,7 +48,7 @@ func (p *Player) Wait(ctx context.Context) error {
 	s := p.look(ctx)
 	defer s.release()
 	if s.link == nil {
-		_, _, err := s.recorded()
+		_, _, err := s.recorded(ctx)
 		return err
 	}
 	return s.link.Wait(ctx)
@@ -59,7 +59,7 @@ func (p *Player) Layout(ctx context.Context) (*physical.Machine, physical.Layout
 	s := p.look(ctx)
 	defer s.release()
 	if s.link == nil {
-		return s.recorded()
+		return s.recorded(ctx)
 	}
 	status, err := s.link.Status(ctx)
 	if err == nil && status.Unknown {
@@ -79,7 +79,7 @@ func (p *Player) Plan(ctx context.Context, from, to physical.Placement) (*physic
 		}
 		return s.link.Identity.Machine, *reply.Plan, nil
 	}
-	machine, layout, err := s.recorded()
+	machine, layout, err := s.recorded(ctx)
 	if err != nil {
 		return nil, physical.Plan{}, err
 	}
@@ -92,12 +92,12 @@ func (p *Player) Plan(ctx context.Context, from, to physical.Placement) (*physic
 }
 
 // recorded returns the layout that a board would start from.
-func (s sight) recorded() (*physical.Machine, physical.Layout, error) {
+func (s sight) recorded(ctx context.Context) (*physical.Machine, physical.Layout, error) {
 	if s.err != nil {
 		return nil, physical.Layout{}, s.err
 	}
 	o := s.options
-	c, err := o.Choice.Load(o.Home)
+	c, err := o.identify(ctx)
 	if err != nil {
 		return nil, physical.Layout{}, err
 	}

@@ -11,7 +11,6 @@ import (
 	"lodestone/internal/calibration"
 	"lodestone/internal/child"
 	"lodestone/internal/config"
-	"lodestone/internal/gantry"
 	"lodestone/internal/logfile"
 	"lodestone/internal/service"
 )
@@ -19,9 +18,6 @@ import (
 // spawn starts a service that outlives this process, and joins it or whichever other one got there first.
 func spawn(ctx context.Context, o Options, c *config.Config) (*Link, error) {
 	// The service has no way to report these.
-	if _, err := gantry.Command(o.Home, c.Backend.Name); err != nil {
-		return nil, err
-	}
 	if _, err := calibration.Load(o.Home, c); err != nil {
 		return nil, err
 	}

@@ -39,6 +39,7 @@ type Backend struct {
 	TimeoutFactor float64  // multiplies every time-out
 	TimeScale     *float64 // of the simulator; nil if the file does not say
 	Options       map[string]string
+	SaysSimulated bool // the plugin has been asked, and drives no hardware
 }
 
 // Service holds the settings of the board service.
@@ -51,8 +52,8 @@ type Service struct {
 // Simulator is the name of the default backend.
 const Simulator = "sim"
 
-// Simulated reports whether the backend is the built-in simulator.
-func (b Backend) Simulated() bool { return b.Name == Simulator }
+// Simulated reports whether the backend is known to drive no hardware.
+func (b Backend) Simulated() bool { return b.Name == Simulator || b.SaysSimulated }
 
 // Presets lists the built-in machines. The first is the default.
 var Presets = []string{"lanes", "tournament", "compact"}

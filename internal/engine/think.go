@@ -64,7 +64,7 @@ func (t *thought) left(until time.Duration) time.Duration { return until - time.
 
 // ask puts the search to the real engine, if there is one.
 func (e *Engine) ask(ctx context.Context, t *thought) error {
-	starting, cancel := context.WithTimeout(context.WithoutCancel(ctx), t.left(min(t.budget.stop*3/4, 2*silenceTime)))
+	starting, cancel := context.WithTimeout(context.WithoutCancel(ctx), t.left(min(t.budget.stop/4*3, 2*silenceTime)))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(stopTime, cancel) })()
 	err := e.prepare(starting)

@@ -49,7 +49,7 @@ func (g *Gantry) Drag(ctx context.Context, path []physical.Point) error {
 	err := g.move(path[len(path)-1], func() error { return g.plugin.Drag(ctx, mapped) })
 	g.drags++
 	switch {
-	case !g.lost || g.plugin.Simulated():
+	case !g.lost || g.launcher.Config.Backend.Simulated():
 		return err
 	case g.launcher.switchOff() != nil:
 		return fmt.Errorf("%w. The magnet may still be on: cut its power", err)
@@ -62,7 +62,7 @@ func (g *Gantry) mapped(p physical.Point) motion.Point {
 }
 
 func (g *Gantry) move(to physical.Point, call func() error) error {
-	if g.launcher.parks() && !g.unparked && !g.plugin.Simulated() {
+	if g.launcher.parks() && !g.unparked {
 		if err := g.launcher.Unpark(); err != nil {
 			return fmt.Errorf("%w: %w", motion.ErrRefused, err)
 		}

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"lodestone/internal/atomicfile"
 	"lodestone/internal/calibration"
@@ -33,14 +34,18 @@ func (l *Launcher) Calibrate() (err error) {
 	return err
 }
 
-// Simulated starts the plugin only to ask whether it drives hardware.
-func (l *Launcher) Simulated(ctx context.Context) (bool, error) {
+// Identify starts a plugin that is not built in, only to ask whether it drives hardware, and notes that in Config.
+func (l *Launcher) Identify(ctx context.Context) error {
+	if slices.Contains(Builtins, l.Config.Backend.Name) {
+		return nil
+	}
 	plugin, err := l.start(ctx)
 	if err != nil {
-		return false, err
+		return err
 	}
-	defer plugin.Kill()
-	return plugin.Simulated(), nil
+	l.Config.Backend.SaysSimulated = plugin.Simulated()
+	plugin.Kill()
+	return nil
 }
 
 // Open starts the plugin and connects it to its controller.

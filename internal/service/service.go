@@ -51,6 +51,10 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
+	launcher := &gantry.Launcher{Home: options.Home, Config: c, Log: options.Log}
+	if c.Backend.SaysSimulated = options.Private; !options.Private {
+		_ = launcher.Identify(ctx) // a plugin that cannot be asked counts as hardware, and fails when it is opened
+	}
 	if options.TimeScale != nil {
 		c.Backend.TimeScale = options.TimeScale
 	} else if c.Backend.TimeScale == nil && !options.Private {
@@ -68,7 +72,6 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 		}
 		journal = board.JournalPath(options.Home, c)
 	}
-	launcher := &gantry.Launcher{Home: options.Home, Config: c, Log: options.Log}
 	if err := launcher.Calibrate(); err != nil {
 		s.unlock()
 		return nil, err
@@ -76,7 +79,7 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	c.Machine = launcher.Map.Machine
 	s.identity = Identity{
 		PID: os.Getpid(), Source: c.Source, Digest: digest, Backend: c.Backend.Name, Machine: c.Machine,
-		AssumeStart: c.Service.AssumeStart,
+		Simulated: c.Backend.Simulated(), AssumeStart: c.Service.AssumeStart,
 	}
 	s.Owner = board.New(board.Options{
 		Config: c, Journal: journal, Tidy: c.Service.AssumeStart && !options.KeepLayout, Log: options.Log,

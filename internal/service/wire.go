@@ -66,6 +66,7 @@ type Identity struct {
 	Digest      string
 	Backend     string
 	Machine     *physical.Machine
+	Simulated   bool
 	AssumeStart bool
 	View        string // the live view's address, or why there is none
 }
