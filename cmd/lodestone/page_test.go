@@ -36,15 +36,15 @@ func newBrowser(t *testing.T) *browser {
 	return &browser{t, ctx}
 }
 
-func (b *browser) do(actions ...chromedp.Action) {
+func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	require.NoError(b.t, chromedp.Run(b.ctx, actions...))
+	require.NoError(b.t, chromedp.Do(b.ctx, actions...))
 }
 
 func (b *browser) click(selectors ...string) {
 	b.t.Helper()
 	for _, selector := range selectors {
-		b.do(chromedp.Click(selector, chromedp.ByQuery))
+		b.do(chromedp.Click(chromedp.CSS(selector)))
 	}
 }
 
@@ -57,9 +57,10 @@ func (b *browser) move(from, to string) {
 // await outlasts a reload of the page.
 func (b *browser) await(selector, text string) {
 	b.t.Helper()
-	eventually(b.t, fmt.Sprintf("%s shows %q", selector, text), func() (shown bool) {
+	eventually(b.t, fmt.Sprintf("%s shows %q", selector, text), func() bool {
 		script := fmt.Sprintf("document.querySelector(%q)?.textContent.includes(%q) ?? false", selector, text)
-		return chromedp.Run(b.ctx, chromedp.Evaluate(script, &shown)) == nil && shown
+		shown, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](script))
+		return err == nil && shown
 	})
 }
 
@@ -67,12 +68,13 @@ func (b *browser) await(selector, text string) {
 func (b *browser) shoot(name string) {
 	b.t.Helper()
 	for device, size := range map[string][2]int64{"desktop": {1280, 720}, "phone": {390, 844}} {
-		var picture []byte
-		var fits bool
-		b.do(chromedp.EmulateViewport(size[0], size[1]), chromedp.FullScreenshot(&picture, 100),
-			chromedp.Evaluate("document.documentElement.scrollWidth <= innerWidth", &fits))
+		b.do(chromedp.EmulateViewport(size[0], size[1]))
+		fits, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("document.documentElement.scrollWidth <= innerWidth"))
+		require.NoError(b.t, err)
 		assert.True(b.t, fits, "%s is too wide for a %s", name, device)
 		if dir := os.Getenv("LODESTONE_EXPORT"); dir != "" {
+			picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+			require.NoError(b.t, err)
 			require.NoError(b.t, os.WriteFile(filepath.Join(dir, name+"-"+device+".png"), picture, 0o600))
 		}
 	}
@@ -95,9 +97,9 @@ func TestAVisitorPlaysHaltsAndResumes(t *testing.T) {
 	b.click("#takeback")
 	eventually(t, "both moves are taken back", func() bool { return strings.Contains(u.must("status"), startBoard) })
 
-	b.do(chromedp.SendKeys("#fen", "<b>bold</b>\r", chromedp.ByQuery))
+	b.do(chromedp.SendKeys(chromedp.CSS("#fen"), "<b>bold</b>\r"))
 	b.await("#toast", "<b>")
-	b.do(chromedp.Reload(), chromedp.SendKeys("#fen", "7k/P7/6K1/8/8/8/8/8 w - - 0 1\r", chromedp.ByQuery))
+	b.do(chromedp.Reload(), chromedp.SendKeys(chromedp.CSS("#fen"), "7k/P7/6K1/8/8/8/8/8 w - - 0 1\r"))
 	b.await(`[data-square="a7"].movable`, "")
 	b.move("a7", "a8")
 	b.click(`#promotion [value="r"]`)
