@@ -97,7 +97,7 @@ func TestAVisitorPlaysHaltsAndResumes(t *testing.T) {
 	b.click("#takeback")
 	eventually(t, "both moves are taken back", func() bool { return strings.Contains(u.must("status"), startBoard) })
 
-	b.do(chromedp.SendKeys(chromedp.CSS("#fen"), "<b>bold</b>\r"))
+	b.do(chromedp.SendKeys(chromedp.CSS("#fen"), "4k3/8/8/8/8/8/8/4K3 <b>\r"))
 	b.await("#toast", "<b>")
 	b.do(chromedp.Reload(), chromedp.SendKeys(chromedp.CSS("#fen"), "7k/P7/6K1/8/8/8/8/8 w - - 0 1\r"))
 	b.await(`[data-square="a7"].movable`, "")

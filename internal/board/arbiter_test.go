@@ -92,7 +92,7 @@ func TestOfTwoGamesAtOnceOneKeepsTheBoard(t *testing.T) {
 		}
 		assert.Less(t, b.requireShows(other), 12)
 		assert.Equal(t, 1, strings.Count(first.heard(), "error: another"))
-		require.ErrorContains(t, first.Wait(t.Context()), "another game has the board")
+		require.ErrorContains(t, first.Wait(b.t.Context()), "another game has the board")
 	})
 }
 
@@ -131,7 +131,7 @@ func TestManyGamesLeaveMemoryAndTheJournalFlat(t *testing.T) {
 			g := rules.RandomGame(random, 30)
 			for ply := range g.Ply() + 1 {
 				session.Follow(g.At(ply))
-				require.NoError(t, session.Wait(t.Context()))
+				require.NoError(t, session.Wait(b.t.Context()))
 			}
 			session.Leave()
 			var memory runtime.MemStats

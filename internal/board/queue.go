@@ -35,15 +35,15 @@ func (q queue) essentials() queue {
 	return nil
 }
 
-// shortened returns the essentials and the last job, which is reached directly if any before it are dropped.
+// shortened returns the essentials and the last two jobs, so that the last move is still seen as a move. The one
+// before it is reached directly if any are dropped.
 func (q queue) shortened() queue {
 	kept := q.essentials()
-	if len(kept) >= len(q)-1 {
+	if len(kept) >= len(q)-2 {
 		return q
 	}
-	last := q[len(q)-1]
-	last.move = nil
-	return append(kept, last)
+	q[len(q)-2].move = nil
+	return append(kept, q[len(q)-2:]...)
 }
 
 // play queues the moves of a game after a ply, one by one.
