@@ -79,16 +79,17 @@ func (c *canvas) table() {
 	}
 }
 
-// piece draws a base to scale, with its piece's shape on it.
+// piece draws a base to scale, and on it a shape that is large enough to make out on a phone.
 func (c *canvas) piece(p physical.Placed, attributes string) {
-	base, shape := "#fbf8f1", "#2b2f36"
+	base, shape, outline := "#d9dde4", "#fff", "#22262d"
 	if p.Piece.Colour() == physical.Black {
-		base, shape = "#16181d", "#f1ede4"
+		base, shape, outline = "#69717f", "#14161a", "#c9ced8"
 	}
-	radius := c.machine.RadiusMM(p.Piece)
-	c.add(`<g %s transform="translate(%.2f %.2f)"><circle r="%.2f" fill="%s" stroke="#6c7380" stroke-width="%.2f"/>`+
-		`<use href="#%v" x="%.2f" y="%.2[8]f" width="%.2f" height="%.2[9]f" fill="%s"/></g>`,
-		attributes, p.At.X, -p.At.Y, radius, base, 0.6*c.unit(), p.Piece.Kind(), -0.9*radius, 1.8*radius, shape)
+	sizeMM := 0.76 * c.machine.SquareMM
+	c.add(`<g %s transform="translate(%.2f %.2f)"><circle r="%.2f" fill="%s" stroke="#4a515d" stroke-width="%.2f"/>`,
+		attributes, p.At.X, -p.At.Y, c.machine.RadiusMM(p.Piece), base, 0.6*c.unit())
+	c.add(`<use href="#%v" x="%.2f" y="%.2f" width="%.2f" height="%.2[4]f" fill="%s" stroke="%s" stroke-width="5" stroke-linejoin="round" paint-order="stroke"/></g>`,
+		p.Piece.Kind(), -sizeMM/2, -0.56*sizeMM, sizeMM, shape, outline)
 }
 
 // Board returns the machine with its pieces at the start. Squares have a data-square attribute, and the pieces are

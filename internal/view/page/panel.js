@@ -6,6 +6,9 @@ import { find, write } from "./dom.js";
 let shownMoves = "";
 let planSeconds = 0;
 
+const list = find("#moves", HTMLElement);
+new ResizeObserver(() => (list.scrollTop = list.scrollHeight)).observe(list);
+
 /**
  * @param {string} text
  * @param {string} kind
@@ -57,7 +60,6 @@ export function drawPanel({ activity, fault, motion, drags, dragsDone, secondsLe
 function drawMoves(moves) {
   if (shownMoves === String(moves)) return;
   shownMoves = String(moves);
-  const list = find("#moves", HTMLElement);
   list.replaceChildren(...moves.flatMap(([number, move], i) => {
     const black = number.endsWith("...");
     return [...(black && i > 0 ? [] : [item(number, "number")]), item(move, black ? "black" : "")];

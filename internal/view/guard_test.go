@@ -1,0 +1,60 @@
+package view
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestOnlyThePageItselfGetsThrough(t *testing.T) {
+	home := t.TempDir()
+	local, err := newGuard(home, "127.0.0.1", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 8064})
+	require.NoError(t, err)
+	shared, err := newGuard(home, "", &net.TCPAddr{IP: net.IPv4zero, Port: 8064})
+	require.NoError(t, err)
+	again, err := newGuard(home, "", &net.TCPAddr{IP: net.IPv4zero, Port: 8064})
+	require.NoError(t, err)
+	assert.Equal(t, shared.address, again.address, "the token outlasts a restart")
+
+	handler := act(func(context.Context, order) error { return nil })
+	for _, c := range []struct {
+		guard                *guard
+		target, header, text string
+		status               int
+	}{
+		{local, "127.0.0.1:8064/api/x", "Origin", "http://127.0.0.1:8064", http.StatusNoContent},
+		{local, "localhost:9000/api/x", "", "", http.StatusNoContent},
+		{local, "[::1]:8064/api/x", "", "", http.StatusNoContent},
+		{local, "other.example:8064/api/x", "Origin", "http://other.example:8064", http.StatusForbidden},
+		{local, "192.0.2.1:8064/api/x", "", "", http.StatusForbidden},
+		{local, "localhost:8064/api/x", "Origin", "http://localhost:3000", http.StatusForbidden},
+		{local, "localhost:8064/api/x", "Origin", "null", http.StatusForbidden},
+		{local, "localhost:8064/api/x", "Sec-Fetch-Site", "cross-site", http.StatusForbidden},
+		{local, "localhost:8064/api/x", "Content-Type", "text/plain", http.StatusUnsupportedMediaType},
+		{shared, "192.0.2.1:8064/api/x?token=" + shared.token, "", "", http.StatusNoContent},
+		{shared, "192.0.2.1:8064/api/x?token=wrong", "", "", http.StatusForbidden},
+		{shared, "localhost:8064/api/x", "", "", http.StatusForbidden},
+		{shared, "other.example:8064/api/x?token=" + shared.token, "", "", http.StatusForbidden},
+	} {
+		request, response := httptest.NewRequest(http.MethodPost, "http://"+c.target, strings.NewReader("{}")), httptest.NewRecorder()
+		request.Header.Set("Content-Type", "application/json")
+		request.Header.Set(c.header, c.text)
+		c.guard.protect(handler).ServeHTTP(response, request)
+		assert.Equal(t, c.status, response.Code, "%s %s %s", c.target, c.header, c.text)
+	}
+}
+
+func TestGETChangesNothing(t *testing.T) {
+	v := &View{}
+	for name := range v.actions() {
+		response := httptest.NewRecorder()
+		v.routes().ServeHTTP(response, httptest.NewRequest(http.MethodGet, "/api/"+name, nil))
+		assert.Equal(t, http.StatusMethodNotAllowed, response.Code, name)
+	}
+}
