@@ -56,7 +56,7 @@ linters:
             - pkg: lodestone/
               desc: the kit must not import the host
         backends:
-          files: ["**/plugins/**", "!$test"]
+          files: ["**/plugins/**", "!**/plugins/motion/**", "!$test"]
           list-mode: lax
           allow: [lodestone/plugins, lodestone/physical, lodestone/internal/gcode]
           deny:

@@ -81,7 +81,8 @@ func (t *table) evict(piece int) bool {
 		return true
 	}
 	from, home, way := t.at(other), t.goals[other].At, route.Through(t.at(piece), goal)
-	places := append(t.places(from.Distance)[:2*mostTried], home)
+	places := t.places(from.Distance)[:2*mostTried]
+	places = append(places, home)
 	reachMM := t.disc(other, from, piece).RadiusMM + nudgeMarginMM
 	for _, heading := range compass {
 		places = append(places, goal.Add(heading.Scale(reachMM)), goal.Add(heading.Scale(1.5*reachMM)))

@@ -112,8 +112,8 @@ func (c *conversation) say(format string, args ...any) {
 		}
 		return r
 	}, fmt.Sprintf(format, args...))
-	if strings.HasPrefix(line, "info string error: ") {
-		c.Log.Warn(strings.TrimPrefix(line, "info string error: "))
+	if complaint, ok := strings.CutPrefix(line, "info string error: "); ok {
+		c.Log.Warn(complaint)
 	}
 	_, _ = fmt.Fprintln(c.out, line)
 }

@@ -95,10 +95,10 @@ func (p *gcodeProgram) reach(arguments string) ([]string, error) {
 		}
 		lines = append(append(lines, p.writer.Travel(path[0])...), p.writer.Drag(path)...)
 	}
-	mark := fmt.Sprintf("; reached drags %d seconds %.3f", len(drags), p.machine.Seconds(p.layout.Head, drags))
+	mark := []string{fmt.Sprintf("; reached drags %d seconds %.3f", len(drags), p.machine.Seconds(p.layout.Head, drags))}
 	for _, square := range standIns {
-		mark += " stand-in " + square.String()
+		mark = append(mark, "stand-in", square.String())
 	}
 	p.layout, p.game = layout, game
-	return append(lines, mark), nil
+	return append(lines, strings.Join(mark, " ")), nil
 }

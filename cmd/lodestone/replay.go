@@ -150,7 +150,7 @@ func (c *replayCommand) play(ctx context.Context, env *environment, record *pgn.
 	}
 	fmt.Println(title(record))
 	progress := newProgress(len(steps)-1, "setting up")
-	defer progress.Exit()
+	defer func() { _ = progress.Exit() }()
 	options.Notice = func(notice string) {
 		_ = progress.Clear()
 		printNotice(notice)

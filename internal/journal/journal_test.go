@@ -171,7 +171,7 @@ func TestVersion1Opens(t *testing.T) {
 	state := open(t, filepath.Join("testdata", "version1")).State()
 	assert.Equal(t, lanes(t).StartLayout().With(knight, f3).Pieces, state.Pieces)
 	assert.Equal(t, &Doubt{knight, g1}, state.Doubt)
-	assert.Equal(t, new(physical.StartPlacement()), state.Want)
+	assert.Equal(t, state.Want, new(physical.StartPlacement()))
 	assert.True(t, state.Halted)
 	assert.True(t, state.Asked)
 }

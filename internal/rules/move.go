@@ -22,7 +22,7 @@ func ParseUCI(text string) (Move, error) {
 	}
 	from, fromErr := physical.ParseSquare(text[:2])
 	to, toErr := physical.ParseSquare(text[2:4])
-	if fromErr != nil || toErr != nil || len(text) == 5 && !strings.Contains("qrbnQRBN", text[4:]) {
+	if fromErr != nil || toErr != nil || len(text) == 5 && !strings.ContainsAny(text[4:], "qrbnQRBN") {
 		return Move{}, errNotUCI
 	}
 	move := Move{From: from, To: to}

@@ -37,7 +37,7 @@ func Parse(source io.Reader) (Script, error) {
 			return nil, fmt.Errorf("line %d: %w", number, err)
 		case line == "" || line[0] == '#':
 			continue
-		case !strings.Contains("><!", line[:1]):
+		case !strings.ContainsAny(line[:1], "><!"):
 			return nil, fmt.Errorf("line %d: %.40q does not start with >, <, ! or #", number, line)
 		}
 		text := strings.TrimSpace(line[1:])

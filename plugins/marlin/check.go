@@ -37,7 +37,7 @@ func (c *controller) Check(ctx context.Context) (findings []motion.Finding, err 
 		compare("M204", 'T', "travel acceleration, mm/s²", "gantry.acceleration_mm_s2", c.config.AccelerationMMS2)
 	}
 	compare("M205", 'J', "junction deviation, mm", "gantry.junction_deviation_mm", c.config.JunctionDeviationMM)
-	if f := readFence(said); f != nil && c.config.Home && !(f.holds(c.config.Min) && f.holds(c.config.Max)) {
+	if f := readFence(said); f != nil && c.config.Home && (!f.holds(c.config.Min) || !f.holds(c.config.Max)) {
 		findings = append(findings, motion.Finding{
 			Severity: motion.Problem,
 			Message:  fmt.Sprintf("the software endstops allow %v to %v, but the gantry's travel is %v to %v", f.min, f.max, c.config.Min, c.config.Max),

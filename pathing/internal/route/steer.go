@@ -18,7 +18,7 @@ const (
 // An arc becomes a polygon just outside it, with corners so slight that the controller does not slow down for them.
 // With lag the magnet leads the piece by that much along its heading: past the end of a straight line, on a wider
 // circle round an arc, and across a sharp corner while the piece waits there on a slack leash.
-func (r Route) Steer(m *physical.Machine) (path []point, ok bool) {
+func (r Route) Steer(m *physical.Machine) (path []physical.Point, ok bool) {
 	lag := m.Magnet.LagMM
 	path = append(make([]point, 0, 2+8*len(r.bends)), r.From)
 	heading := r.To.Sub(r.From)
