@@ -31,9 +31,9 @@ func ExampleBest() {
 	start := physical.StartPlacement()
 	candidates := pathing.Candidates(physical.Knight, square("g1"), square("f3"))
 	for _, path := range candidates {
-		fmt.Println(string(path), "is blocked on", string(path.Blockers(start)))
+		fmt.Printf("%v is blocked on %v\n", path, path.Blockers(start))
 	}
-	fmt.Println("best:", string(pathing.Best(candidates, start)))
+	fmt.Printf("best: %v\n", pathing.Best(candidates, start))
 	// Output:
 	// [g2 g3 f3] is blocked on [g2]
 	// [f1 f2 f3] is blocked on [f1 f2]

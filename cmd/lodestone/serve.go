@@ -38,6 +38,7 @@ func (c *serveCommand) Run(ctx context.Context, env *environment) error {
 		log.Error("not started", "error", err)
 		return err
 	}
+	defer s.Close() // after the page, so that the next service finds its port free
 	page, err := view.Start(view.Options{
 		Home: env.home, Address: cmp.Or(c.View, s.Config.Service.ViewAddress), Owner: s.Owner, Config: s.Config,
 		Planner: c.Planner, Demo: c.Demo, Log: log,
@@ -45,7 +46,6 @@ func (c *serveCommand) Run(ctx context.Context, env *environment) error {
 	var address string
 	switch {
 	case err != nil && c.View != "":
-		s.Close()
 		return err
 	case err != nil: // the board matters more than the page
 		address = "none, as " + err.Error()

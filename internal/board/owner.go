@@ -99,7 +99,11 @@ func New(options Options) *Owner {
 
 // Finish ends the move or the drag in hand, puts back what was moved aside, and closes the backend.
 func (o *Owner) Finish() {
-	o.update(func() { o.closing = true })
+	o.update(func() {
+		if o.closing = true; o.link == Connecting { // homing can take minutes, and no piece is at stake
+			o.cancel()
+		}
+	})
 	<-o.done
 }
 

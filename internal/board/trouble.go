@@ -49,8 +49,8 @@ func (o *Owner) fault() error {
 	text := strings.Join(parts, "; ")
 	switch {
 	case o.doubt == nil && strings.HasSuffix(text, resumeCommand):
-	case o.doubt == nil && o.cause == nil && !o.headLost:
-		text += ": to carry on, run " + resumeCommand
+	case o.doubt == nil && !o.headLost:
+		text += ". To carry on, run " + resumeCommand
 	default:
 		text += ", then run " + resumeCommand
 	}

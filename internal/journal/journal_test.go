@@ -2,6 +2,7 @@ package journal
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -171,7 +172,7 @@ func TestVersion1Opens(t *testing.T) {
 	state := open(t, filepath.Join("testdata", "version1")).State()
 	assert.Equal(t, lanes(t).StartLayout().With(knight, f3).Pieces, state.Pieces)
 	assert.Equal(t, &Doubt{knight, g1}, state.Doubt)
-	assert.Equal(t, state.Want, new(physical.StartPlacement()))
+	assert.Equal(t, "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR", fmt.Sprint(state.Want))
 	assert.True(t, state.Halted)
 	assert.True(t, state.Asked)
 }

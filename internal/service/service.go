@@ -45,7 +45,7 @@ type Service struct {
 	used    bool      // the backend has been open
 }
 
-// Open takes the board. Nothing is opened or moved until a client needs it. The caller must call Run or Close.
+// Open takes the board. Nothing is opened or moved until a client needs it. The caller must call Close.
 func Open(ctx context.Context, options Options) (*Service, error) {
 	c, digest, err := options.Choice.load(options.Home)
 	if err != nil {
@@ -119,9 +119,8 @@ func (s *Service) Close() {
 }
 
 // Run answers clients until one of them stops the service, or the context ends, which stops the gantry at once. View
-// is what clients are told of the live view. Ready is called once they can connect.
+// is what clients are told of the live view. Ready is called once they can connect. The caller must then call Close.
 func (s *Service) Run(ctx context.Context, view string, ready func()) error {
-	defer s.Close()
 	s.identity.View = view
 	listener, err := listen(s.options.Home)
 	if err != nil {
