@@ -17,6 +17,7 @@ type haltCommand struct{ boardFlags }
 // Run halts whichever board is running, whatever the flags and the machine file say.
 func (c *haltCommand) Run(ctx context.Context, env *environment) error {
 	conn, err := service.Dial(env.home)
+	greeted := err != nil
 	if err != nil {
 		link, err := c.inspect(ctx, env)
 		if err != nil {
@@ -32,7 +33,15 @@ func (c *haltCommand) Run(ctx context.Context, env *environment) error {
 	if _, err := conn.Call(ctx, service.Request{Op: service.Halt}); err != nil {
 		return err
 	}
-	fmt.Println("The board is halted. `lodestone status` says what it needs before `lodestone resume`.")
+	// A service of another version says no more than that it has halted.
+	state := "the board is halted. `lodestone status` says what it needs"
+	if !greeted {
+		_, _ = conn.Greet(ctx, "fast", func(string) {})
+	}
+	if reply, err := conn.Call(ctx, service.Request{Op: service.Status}); err == nil {
+		state = reply.Status.Fault
+	}
+	fmt.Println(state)
 	return nil
 }
 

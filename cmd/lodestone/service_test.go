@@ -60,7 +60,7 @@ func TestHaltOvertakesADrag(t *testing.T) {
 	gui := u.start()
 	gui.send("position fen rnbqkbnr/pppppppp/8/8/7R/8/PPPPPPPP/1NBQKBNR w - - 0 1")
 	eventually(t, "the magnet is on", func() bool { return rig.State().MagnetOn })
-	u.must("halt")
+	assert.Contains(t, u.must("halt"), "put the white rook on h4")
 	assert.False(t, rig.State().MagnetOn)
 	assert.Contains(t, gui.expect("info string error"), "move it to (0, 0) by hand; a drag from a1 did not finish: put the white rook on h4, then run `lodestone resume`")
 	assert.Contains(t, u.refused("setup", "startpos"), "halted")

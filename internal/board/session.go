@@ -2,6 +2,7 @@ package board
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"lodestone/internal/rules"
@@ -104,7 +105,7 @@ func (s *Session) Wait(ctx context.Context) (err error) {
 			err = o.stuck
 			return o.atRest()
 		}
-		return true
+		return !errors.Is(err, errStopping)
 	}); cancelled != nil {
 		return cancelled
 	}

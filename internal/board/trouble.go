@@ -20,7 +20,10 @@ type trouble struct {
 	closed   bool
 }
 
-var errClosed = errors.New("the board has been shut down")
+var (
+	errClosed   = errors.New("the board has been shut down")
+	errStopping = errors.New("the board is stopping")
+)
 
 // fault says why the board may not move and what a person must do about it, or returns nil.
 func (o *Owner) fault() error {
@@ -30,6 +33,8 @@ func (o *Owner) fault() error {
 		return errClosed
 	case o.unknown != nil:
 		return errors.New(o.unknown.Error() + "; or else set the pieces up by hand, then run `lodestone assume startpos`")
+	case o.halted && o.motion != nil: // what to do is not known yet
+		return errStopping
 	case o.halted:
 		parts = append(parts, "the board is halted")
 	case o.cause == nil:
