@@ -47,7 +47,8 @@ type Status struct {
 	Jobs        int             // positions still to reach, the one in hand included
 	Drags       []physical.Drag // left of the plan in hand
 	DragsDone   int
-	SecondsLeft float64 // of the plan in hand
+	Seconds     float64 // of the plan in hand
+	SecondsLeft float64
 	Motion      *Motion
 
 	Game *rules.Game `json:"-"`
@@ -77,7 +78,7 @@ func (o *Owner) Status() (Status, <-chan struct{}) {
 	}
 	if c := o.course; c != nil {
 		s.Jobs, s.Drags, s.DragsDone = max(s.Jobs, 1), c.plan.Drags[c.next:], c.next
-		s.SecondsLeft = o.machine.Seconds(o.layout.Head, s.Drags)
+		s.Seconds, s.SecondsLeft = c.plan.Seconds, o.machine.Seconds(o.layout.Head, s.Drags)
 		if o.motion != nil {
 			s.SecondsLeft -= min(o.motion.Seconds, time.Since(o.motion.Began).Seconds()*o.speed)
 		}

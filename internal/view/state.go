@@ -31,6 +31,7 @@ type state struct {
 
 	Activity    string  `json:"activity"`
 	DragsDone   int     `json:"dragsDone"`
+	Seconds     float64 `json:"seconds"`
 	SecondsLeft float64 `json:"secondsLeft"`
 
 	Fault   string      `json:"fault"`
@@ -93,7 +94,7 @@ func (v *View) describe(status board.Status) state {
 	m := v.Config.Machine
 	s := state{
 		Edition: v.edition, Head: pair(status.Layout.Head), Aside: []int{}, Drags: []path{}, Speed: status.Speed,
-		Activity: activity(status), DragsDone: status.DragsDone, SecondsLeft: status.SecondsLeft,
+		Activity: activity(status), DragsDone: status.DragsDone, Seconds: status.Seconds, SecondsLeft: status.SecondsLeft,
 		Fault: status.Fault, Doubt: status.Doubt, AskedAt: pair(status.AskedAt), Notes: append([]string{}, status.Errands...),
 	}
 	for i, p := range status.Layout.Pieces {

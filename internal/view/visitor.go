@@ -36,6 +36,10 @@ func newVisitor(ctx context.Context, options Options) (*visitor, error) {
 	}
 	v := &visitor{Options: options, session: session, done: make(chan struct{}), changed: make(chan struct{})}
 	if options.Demo {
+		// The last demonstration was probably ended in the middle of a drag.
+		if status, _ := v.Owner.Status(); status.Doubt != nil && v.Config.Backend.Simulated() {
+			_ = v.Owner.Assume(physical.StartPlacement())
+		}
 		_ = v.toggleWatch() // a faulted board says why on the page
 	}
 	go v.oppose(ctx)

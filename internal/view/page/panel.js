@@ -4,7 +4,6 @@
 import { find, write } from "./dom.js";
 
 let shownMoves = "";
-let planSeconds = 0;
 
 const list = find("#moves", HTMLElement);
 new ResizeObserver(() => (list.scrollTop = list.scrollHeight)).observe(list);
@@ -33,7 +32,7 @@ function instruction(fault) {
  * @param {State} state
  * @returns {void}
  */
-export function drawPanel({ activity, fault, motion, drags, dragsDone, secondsLeft, notes, game }) {
+export function drawPanel({ activity, fault, motion, drags, dragsDone, notes, game }) {
   document.body.classList.remove("offline");
   write("#activity", activity).dataset.is = activity;
   write("#instruction", fault && `${instruction(fault)}.`);
@@ -42,7 +41,6 @@ export function drawPanel({ activity, fault, motion, drags, dragsDone, secondsLe
   const on = (motion?.piece ?? null) !== null;
   write("#magnet", on ? "Magnet on" : "Magnet off").classList.toggle("on", on);
   write("#drags", drags.length ? `Drag ${dragsDone + 1} of ${dragsDone + drags.length}` : "No drags waiting");
-  planSeconds = dragsDone ? Math.max(planSeconds, secondsLeft) : secondsLeft;
   find("#notes", HTMLElement).replaceChildren(...notes.map((note) => item(note)));
 
   write("#caption", game.caption);
@@ -72,9 +70,9 @@ function drawMoves(moves) {
  * @param {number} since The gantry's seconds since the state came.
  * @returns {void}
  */
-export function animatePanel({ drags, secondsLeft, speed }, since) {
+export function animatePanel({ drags, seconds, secondsLeft, speed }, since) {
   const left = Math.max(0, secondsLeft - since);
-  find("#progress", HTMLProgressElement).value = drags.length && planSeconds > 0 ? 1 - left / planSeconds : 0;
+  find("#progress", HTMLProgressElement).value = drags.length && seconds > 0 ? 1 - left / seconds : 0;
   write("#time", drags.length && speed > 0 ? `${Math.ceil(left / speed)} s left` : "");
 }
 

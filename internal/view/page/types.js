@@ -35,6 +35,7 @@
  * @property {number} speed
  * @property {string} activity
  * @property {number} dragsDone
+ * @property {number} seconds
  * @property {number} secondsLeft
  * @property {string} fault
  * @property {number | null} doubt
