@@ -19,10 +19,10 @@ type Planner interface {
 }
 
 // NewPlanner returns the planner of a name: "fast", which seeks the least gantry time, or "squares", which goes from
-// square to square. The machine must be valid, and must not change afterwards.
+// square to square. No name means "fast". The machine must be valid, and must not change afterwards.
 func NewPlanner(name string, m *physical.Machine) (Planner, error) {
 	switch name {
-	case "fast":
+	case "fast", "":
 		return planner{m, planFast}, nil
 	case "squares":
 		return planner{m, planSquares}, nil

@@ -10,6 +10,7 @@ import (
 	"lodestone/internal/client"
 	"lodestone/internal/rules"
 	"lodestone/internal/service"
+	"lodestone/physical"
 )
 
 type haltCommand struct{ boardFlags }
@@ -36,7 +37,7 @@ func (c *haltCommand) Run(ctx context.Context, env *environment) error {
 	// A service of another version says no more than that it has halted.
 	state := "the board is halted. `lodestone status` says what it needs"
 	if !greeted {
-		_, _ = conn.Greet(ctx, "fast", func(string) {})
+		_, _ = conn.Greet(ctx, "", func(string) {})
 	}
 	if reply, err := conn.Call(ctx, service.Request{Op: service.Status}); err == nil {
 		state = reply.Status.Fault
@@ -124,6 +125,9 @@ func (c *assumeCommand) Run(ctx context.Context, env *environment) error {
 		return err
 	}
 	defer link.Close()
+	if !link.Served() && link.Identity.AssumeStart && position.Placement() != physical.StartPlacement() {
+		return errors.New("service.assume_start is set, so the next service would forget this position: run `lodestone serve` first")
+	}
 	if _, err := link.Call(ctx, service.Request{Op: service.Assume, To: position.Placement()}); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"lodestone/internal/config"
 	"lodestone/internal/logfile"
 	"lodestone/internal/service"
+	"lodestone/pathing"
 )
 
 // machineFlag is embedded by every command that needs a machine.
@@ -56,7 +57,7 @@ func (f boardFlags) options(env *environment, planner string) (client.Options, e
 
 // inspect reaches the service, or else its journal, for a command that moves nothing.
 func (f boardFlags) inspect(ctx context.Context, env *environment) (*client.Link, error) {
-	options, err := f.options(env, "fast")
+	options, err := f.options(env, "")
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +66,17 @@ func (f boardFlags) inspect(ctx context.Context, env *environment) (*client.Link
 
 // plannerFlag is embedded by every command that plans.
 type plannerFlag struct {
-	Planner string `default:"fast" enum:"fast,squares" help:"The planner: fast, or squares."`
+	Planner string `default:"" enum:",fast,squares" help:"The planner: fast, or squares. By default the running service's, else fast." placeholder:"NAME"`
+}
+
+// planner is for a command that plans with no board.
+func (f plannerFlag) planner(env *environment, machine machineFlag) (*config.Config, pathing.Planner, error) {
+	c, err := machine.load(env)
+	if err != nil {
+		return nil, nil, err
+	}
+	planner, err := pathing.NewPlanner(f.Planner, c.Machine)
+	return c, planner, err
 }
 
 // typedProgram resolves an engine or plugin named on the command line: a path starts where it was typed.

@@ -33,11 +33,7 @@ type gcodeProgram struct {
 }
 
 func (c *gcodeCommand) Run(env *environment) error {
-	config, err := c.load(env)
-	if err != nil {
-		return err
-	}
-	planner, err := pathing.NewPlanner(c.Planner, config.Machine)
+	config, planner, err := c.planner(env, c.machineFlag)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"lodestone/internal/picture"
 	"lodestone/internal/rules"
-	"lodestone/pathing"
 	"lodestone/physical"
 )
 
@@ -21,11 +20,7 @@ type planCommand struct {
 }
 
 func (c *planCommand) Run(env *environment) error {
-	config, err := c.load(env)
-	if err != nil {
-		return err
-	}
-	planner, err := pathing.NewPlanner(c.Planner, config.Machine)
+	config, planner, err := c.planner(env, c.machineFlag)
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,8 @@ func (c *serveCommand) Run(ctx context.Context, env *environment) error {
 	}
 	log := logfile.Open(env.home, "service")
 	s, err := service.Open(ctx, service.Options{
-		Home: env.home, Choice: choice, Log: log, TimeScale: c.TimeScale, Detached: c.Detached, KeepLayout: c.KeepLayout,
+		Home: env.home, Choice: choice, Planner: c.Planner, Log: log,
+		TimeScale: c.TimeScale, Detached: c.Detached, KeepLayout: c.KeepLayout,
 	})
 	if err != nil {
 		log.Error("not started", "error", err)

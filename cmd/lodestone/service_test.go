@@ -101,13 +101,14 @@ func TestResumeCatchesUpAfterAFault(t *testing.T) {
 func TestAClientThatAsksForAnotherBoardIsTold(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	server := u.start("serve", "--machine=compact", "--time-scale=0", "--view=off")
+	server := u.start("serve", "--machine=compact", "--planner=squares", "--time-scale=0", "--view=off")
 	server.expect("Serving")
 	assert.Contains(t, u.refused("serve"), "is running")
 	assert.Contains(t, u.refused("setup", "--machine=lanes", "startpos"), "runs the machine compact, not lanes")
 	assert.Contains(t, u.run("move e4\nwait\n", "--backend=grbl").stdout, "runs the backend sim, not grbl")
 	assert.Contains(t, u.run("move e4\nwait\n").stdout, "\nsettled")
 	assert.Contains(t, u.must("status"), "4P3")
+	assert.Contains(t, u.run("plan Nf3\n").stdout, "plan drags 3", "the service's planner is the default")
 	if info, err := os.Stat(filepath.Join(u.home, "run")); assert.NoError(t, err) && filepath.Separator == '/' {
 		assert.Equal(t, os.FileMode(0o700), info.Mode().Perm())
 	}
@@ -144,6 +145,7 @@ func TestAnIdleServiceLeaves(t *testing.T) {
 	})
 	assert.Contains(t, u.must("status"), "board 4k3/8/8/8/8/8/8/4K3")
 	assert.Contains(t, u.run("board\n").stdout, startBoard, "the next service will assume the start")
+	assert.Contains(t, u.refused("assume", "4k3/8/8/8/8/8/8/4K3"), "would forget")
 }
 
 func TestAJournalThatCannotBeTrustedStopsMotion(t *testing.T) {

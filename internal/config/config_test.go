@@ -70,7 +70,7 @@ func TestTheHomesFileComesBeforeThePreset(t *testing.T) {
 	assert.Equal(t, "lanes", c.Source)
 
 	text, _ := config.PresetText("compact")
-	require.NoError(t, os.WriteFile(config.DefaultPath(home), []byte("\ufeff"+strings.ReplaceAll(string(text), "\n", "\r\n")), 0o600))
+	require.NoError(t, os.WriteFile(config.DefaultPath(home), []byte("\ufeff"+strings.NewReplacer("\n", "\r\n", "= ", "=\u00a0").Replace(string(text))), 0o600))
 	c, err = config.Load(home, "")
 	require.NoError(t, err)
 	assert.InDelta(t, 38.1, c.Machine.SquareMM, 0)

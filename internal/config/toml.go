@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"lodestone/internal/textfile"
 )
 
 // ReadTOML fills a struct from a file that a person may have edited. An unknown key is an error.
@@ -40,13 +40,10 @@ func readFile(path string) ([]byte, error) {
 }
 
 func decodeTOML(text []byte, into any) error {
-	// Windows editors add a byte order mark, or save as UTF-16.
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
+	text, err := io.ReadAll(textfile.NewReader(bytes.NewReader(text)))
 	if err != nil {
 		return err
 	}
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-
 	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(into)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		keys := make([]string, len(unknown.Errors))

@@ -22,8 +22,9 @@ const (
 )
 
 var (
-	errDied = errors.New("has ended")
-	errLate = errors.New("did not answer in time")
+	errDied     = errors.New("has ended")
+	errStarting = errors.New("is not ready yet")
+	errLate     = errors.New("did not answer in time")
 )
 
 // Engine is one engine, which is started at the first need and again after a failure. Set and NewGame may be called

@@ -17,6 +17,7 @@ import (
 const (
 	stopTime    = 500 * time.Millisecond // that an engine may take to stop
 	silenceTime = 4 * time.Second        // after which it is pinged, and as long again to answer
+	startTime   = 2 * time.Second        // after which an engine that is not ready is worth a complaint
 	rescueTime  = 5 * time.Millisecond   // that the built-in search gets when none is left
 )
 
@@ -51,7 +52,10 @@ func (e *Engine) Think(ctx context.Context, job Job) []rules.Move {
 	}
 	t := &thought{Job: job, budget: newBudget(job.Limits, position.Turn())}
 	err := e.ask(ctx, t)
-	if err != nil {
+	// On a busy computer, a sound engine can miss a short deadline or still be starting.
+	if errors.Is(err, errLate) && len(t.line) > 0 || errors.Is(err, errStarting) && time.Since(e.process.started) < startTime {
+		job.Info("info string " + err.Error())
+	} else if err != nil {
 		job.Info("info string error: " + err.Error())
 	}
 	if len(t.line) == 0 || err != nil && ctx.Err() == nil && t.left(t.budget.aim) > 0 {
@@ -70,7 +74,7 @@ func (e *Engine) ask(ctx context.Context, t *thought) error {
 	err := e.prepare(starting)
 	switch {
 	case errors.Is(err, errLate) && !e.process.owes:
-		return e.named(errors.New("is not ready yet"))
+		return e.named(errStarting)
 	case err != nil:
 		return e.fail(err)
 	case e.process == nil:

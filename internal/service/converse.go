@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -98,7 +99,7 @@ func (p *peer) greet(ctx context.Context, r Request) (err error) {
 		return fmt.Errorf("the board service is of version %d and this program of version %d: run `lodestone stop` first",
 			Version, r.Version)
 	}
-	if p.session, err = p.service.Owner.Join(r.Planner); err != nil {
+	if p.session, err = p.service.Owner.Join(cmp.Or(r.Planner, p.service.options.Planner)); err != nil {
 		return err
 	}
 	p.service.arrive()

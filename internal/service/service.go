@@ -20,6 +20,7 @@ import (
 type Options struct {
 	Home       string
 	Choice     Choice
+	Planner    string // for clients that name none
 	Log        *slog.Logger
 	Private    bool     // a simulator that takes no lock and keeps no journal
 	KeepLayout bool     // believe the journal, whatever service.assume_start says
