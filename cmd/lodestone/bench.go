@@ -45,9 +45,10 @@ func (c *benchCommand) Run(env *environment) error {
 	if c.Planner != "" {
 		names = []string{c.Planner}
 	}
+	fmt.Printf("Mean gantry time on %s, over %s\n", config.Source, countOf(len(games), "game"))
 	progress := newProgress(len(games)*len(names), "planning")
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprintf(table, "Mean gantry time on %s, over %s\nplanner\tper\tseconds\tdrags\tcount\n", config.Source, countOf(len(games), "game"))
+	fmt.Fprintln(table, "planner\tper\tseconds\tdrags\tcount")
 	for _, name := range names {
 		planner, err := pathing.NewPlanner(name, config.Machine)
 		if err != nil {
