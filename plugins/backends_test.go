@@ -209,6 +209,26 @@ func TestOpeningSwitchesOffWhatAnEarlierHostLeftOn(t *testing.T) {
 	}
 }
 
+func TestGRBLAsItComes(t *testing.T) {
+	onBench(t, "homes Z first", testrig.Options{Firmware: testrig.GRBL, Homing: true, HomesZ: true}, func(b *bench) {
+		_, err := b.backend.Open(b.ctx, b.config)
+		require.ErrorContains(b.t, err, "ALARM:9")
+	})
+	onBench(t, "soft limits", testrig.Options{Firmware: testrig.GRBL, Homing: true, Settings: map[int]float64{20: 1}}, func(b *bench) {
+		b.open()
+		require.ErrorContains(b.t, b.capture(), "ALARM:2")
+	})
+	onBench(t, "laser mode", testrig.Options{Firmware: testrig.GRBL, Settings: map[int]float64{32: 1}}, func(b *bench) {
+		b.config.MagnetOn, b.config.MagnetOff = []string{"M3 S1000"}, []string{"M5"}
+		b.open()
+		require.NoError(b.t, b.capture())
+	})
+	onBench(t, "a stored offset", testrig.Options{Firmware: testrig.GRBL, WorkOffset: physical.Point{X: 5, Y: -70}}, func(b *bench) {
+		b.open()
+		require.NoError(b.t, b.capture())
+	})
+}
+
 func TestMagnetCommandsOfSeveralLines(t *testing.T) {
 	onBench(t, "servo", testrig.Options{Firmware: testrig.GRBL}, func(b *bench) {
 		b.config.MagnetOn, b.config.MagnetOff = []string{"M3 S900", "G4 P0.3"}, []string{"M3 S0", "G4 P0.3"}

@@ -6,7 +6,7 @@
 //	...
 //	require.Empty(t, rig.State().Accidents)
 //
-// The head moves at a constant speed. State outlasts connections, as on a controller with its own power.
+// The head moves at a constant speed, but takes time to brake. State outlasts connections, as on a controller with its own power.
 package testrig
 
 import (
@@ -33,6 +33,8 @@ type Options struct {
 	Homing      bool                                // it has switches, at the carriage's (0, 0)
 	ResetOnOpen bool                                // like an Uno
 	Settings    map[int]float64                     // of GRBL, over those that suit the machine
+	WorkOffset  physical.Point                      // of GRBL: its stored G54
+	HomesZ      bool                                // like a stock GRBL, which fails to home with no Z switch
 	Banner      string                              // of GRBL, if not the usual
 	ToBoard     func(physical.Point) physical.Point // where the carriage is under the board, if not in line with it
 }
@@ -81,6 +83,7 @@ type Rig struct {
 	zero      physical.Point // where the controller's (0, 0) is on the carriage
 	moves     []move
 	held      bool    // moves wait
+	braking   float64 // seconds until they do
 	dwell     float64 // seconds left
 	accidents []string
 	lines     []string
@@ -147,7 +150,11 @@ func (r *Rig) run() {
 
 func (r *Rig) pass(seconds float64) {
 	r.dwell = max(0, r.dwell-seconds)
-	for len(r.moves) > 0 && !r.held && seconds > 0 {
+	if r.held {
+		seconds = min(seconds, r.braking)
+		r.braking, seconds = r.braking-seconds, seconds/2 // at half speed, on average
+	}
+	for len(r.moves) > 0 && seconds > 0 {
 		m := r.moves[0]
 		needed := r.at.Distance(m.to) / m.speedMMS
 		to := m.to
@@ -171,7 +178,14 @@ func (r *Rig) planned() physical.Point {
 
 func (r *Rig) busy() bool { return len(r.moves) > 0 || r.dwell > 0 }
 
-func (r *Rig) dropMoves() { r.moves, r.dwell, r.held = nil, 0, false }
+func (r *Rig) dropMoves() { r.moves, r.dwell, r.held, r.braking = nil, 0, false, 0 }
+
+func (r *Rig) hold() {
+	if len(r.moves) > 0 && !r.held {
+		r.braking = r.moves[0].speedMMS / r.options.Machine.Gantry.AccelerationMMS2
+	}
+	r.held = true
+}
 
 // take records a line, and returns the fault that it meets unless that is the same for every firmware.
 func (r *Rig) take(line string) Fault {
@@ -218,7 +232,7 @@ type State struct {
 func (r *Rig) State() (s State) {
 	r.locked(func() {
 		s = State{
-			Pieces: slices.Clone(r.pieces), Head: r.options.ToBoard(r.at), MagnetOn: r.magnetOn, Moving: r.busy() && !r.held,
+			Pieces: slices.Clone(r.pieces), Head: r.options.ToBoard(r.at), MagnetOn: r.magnetOn, Moving: r.busy() && (!r.held || r.braking > 0),
 			Drags: r.drags, Opens: r.opens, Lines: slices.Clone(r.lines), Accidents: slices.Clone(r.accidents), GCode: r.gcode.String(),
 		}
 	})
