@@ -102,3 +102,21 @@ func TestDoctorNamesEachFix(t *testing.T) {
 	u.must("init", "--force", "--backend=grbl", "--port="+filepath.Join(u.dir, "ttyUSB9"))
 	assert.Contains(t, u.run("", "doctor").stdout, "lodestone ports")
 }
+
+func TestASignalInADragEndsWithTheMagnetOff(t *testing.T) {
+	needLinux(t)
+	eachCase(t, map[string][2]string{
+		"service terminated": {"serve --detached", "TERM"},
+		"plugin terminated":  {"plugin serve", "TERM"},
+		"plugin frozen":      {"plugin serve", "STOP"},
+	}, func(t *testing.T, c [2]string) {
+		u := newUser(t)
+		rig := u.withRig("lanes", testrig.Options{Homing: true, Speed: 0.5}, ports["tcp"], "timeout_factor = 0.7")
+		gui := u.start()
+		gui.send("position fen rnbqkbnr/pppppppp/8/8/7R/8/PPPPPPPP/1NBQKBNR w - - 0 1")
+		eventually(t, "the magnet is on", func() bool { return rig.State().MagnetOn })
+		u.signal(c[0], c[1])
+		eventually(t, "the piece is asked for", func() bool { return strings.Contains(u.run("", "status").stdout, "put the white rook on h4") })
+		assert.False(t, rig.State().MagnetOn)
+	})
+}

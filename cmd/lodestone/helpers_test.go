@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -77,6 +78,14 @@ func signalAll(pids []int, signal os.Signal) {
 			_ = process.Signal(signal)
 		}
 	}
+}
+
+// signal takes a signal's name, since Windows has no constants for most.
+func (u *testUser) signal(process, name string) {
+	u.t.Helper()
+	pids := u.processes(process)
+	require.Len(u.t, pids, 1)
+	require.NoError(u.t, exec.Command("sh", "-c", fmt.Sprint("kill -", name, " ", pids[0])).Run())
 }
 
 func (u *testUser) awaitGone(text string) {

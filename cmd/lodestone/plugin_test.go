@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -96,7 +95,7 @@ func TestALostPluginIsReportedAndTheChessGoesOn(t *testing.T) {
 		u.write("machine.toml", string(text)+"[backend]\ntimeout_factor = 0.5\n")
 		gui := u.start()
 		gui.settle("setoption name Engine value builtin", "move e4")
-		require.NoError(t, exec.Command("sh", "-c", fmt.Sprint("kill -", signal, " ", u.processes("plugin serve")[0])).Run())
+		u.signal("plugin serve", signal)
 		assert.False(t, gui.settles("move e5", "go depth 1 searchmoves g1f3"))
 		assert.Contains(t, gui.heard, "bestmove g1f3")
 		assert.Contains(t, strings.Join(gui.heard, "\n"), "error: backend sim: the plugin is lost")
