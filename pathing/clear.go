@@ -89,7 +89,7 @@ func (p passage) shove(piece int) bool {
 func (p passage) canReplace(piece, other int) bool {
 	field := p.obstacles(piece)
 	field.Discs = slices.DeleteFunc(field.Discs, func(d route.Disc) bool { return d.ID == other })
-	_, _, ok := field.Find(p.at(piece), p.at(other), math.Inf(1))
+	_, ok := field.Find(p.at(piece), p.at(other), math.Inf(1))
 	return ok
 }
 
@@ -128,7 +128,7 @@ func (p passage) sidestep(piece int, to physical.Point) bool {
 	if to == p.at(piece) {
 		return false
 	}
-	r, _, ok := p.obstacles(piece).Find(p.at(piece), to, math.Inf(1))
+	r, ok := p.obstacles(piece).Find(p.at(piece), to, math.Inf(1))
 	if !ok {
 		return false
 	}

@@ -23,7 +23,7 @@ func (t *table) deliver(piece int, slackSeconds float64, tidy bool) bool {
 	least := math.Inf(1)
 	// A toll is only a guess at a nudge's time, so the routes for a few are timed.
 	for _, scale := range []float64{0.7, 1.2, route.Fixed} {
-		r, _, ok := t.tolled(piece, scale).Find(from, to, from.Distance(to)+slackSeconds*t.machine.Gantry.DragSpeedMMS)
+		r, ok := t.tolled(piece, scale).Find(from, to, from.Distance(to)+slackSeconds*t.machine.Gantry.DragSpeedMMS)
 		if !ok {
 			break
 		}
@@ -108,7 +108,7 @@ func (t *table) evict(piece int) bool {
 		if floor(at) >= least {
 			break
 		}
-		r, _, ok := t.obstacles(other).Find(from, at, math.Inf(1))
+		r, ok := t.obstacles(other).Find(from, at, math.Inf(1))
 		if !ok {
 			continue
 		}
@@ -119,7 +119,7 @@ func (t *table) evict(piece int) bool {
 	if least < math.Inf(1) && t.drag(other, best) {
 		return t.evict(piece)
 	}
-	return t.vacate(piece, t.carryBySquares)
+	return t.vacate(piece)
 }
 
 // hindrance says, in nudges, how much a piece that waits at a point is in the way.

@@ -24,7 +24,7 @@ func (t *table) finishBySquares() error {
 		}
 		deliver := func(piece int) bool { return t.carryBySquares(piece, t.goals[piece].At) }
 		force := func(piece int) bool {
-			return t.attempt(func() bool { return t.vacate(piece, t.carryBySquares) && deliver(piece) })
+			return t.attempt(func() bool { return t.vacate(piece) && deliver(piece) })
 		}
 		if !slices.ContainsFunc(waiting, deliver) && !slices.ContainsFunc(waiting, force) &&
 			!slices.ContainsFunc(waiting, t.storeElsewhere) {
@@ -34,7 +34,7 @@ func (t *table) finishBySquares() error {
 }
 
 // vacate takes whatever stands on a piece's goal to free places, where it waits its turn.
-func (t *table) vacate(piece int, carry func(piece int, to physical.Point) bool) bool {
+func (t *table) vacate(piece int) bool {
 	const mostTries = 8
 	goal := t.goals[piece].At
 	for {
@@ -47,7 +47,7 @@ func (t *table) vacate(piece int, carry func(piece int, to physical.Point) bool)
 			_, taken := t.occupant(other, at)
 			return taken || t.disc(other, at, piece).Covers(goal)
 		})
-		if !slices.ContainsFunc(places[:min(mostTries, len(places))], func(at physical.Point) bool { return carry(other, at) }) {
+		if !slices.ContainsFunc(places[:min(mostTries, len(places))], func(at physical.Point) bool { return t.carryBySquares(other, at) }) {
 			return false
 		}
 	}
@@ -82,7 +82,7 @@ func (t *table) carryBySquares(piece int, to physical.Point) bool {
 	for i := range field.Discs {
 		field.Discs[i].TollMM = 8 * t.machine.SquareMM
 	}
-	r, _, ok := field.Find(t.at(piece), to, math.Inf(1))
+	r, ok := field.Find(t.at(piece), to, math.Inf(1))
 	return ok && t.carry(piece, r)
 }
 

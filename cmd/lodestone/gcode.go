@@ -79,7 +79,7 @@ func (p *gcodeProgram) reach(arguments string) ([]string, error) {
 			return nil, err
 		}
 		if err := safety.Check(p.machine, layout, plan.Drags); err != nil {
-			return nil, fmt.Errorf("the plan failed the safety check: %w", err)
+			return nil, err
 		}
 		layout, drags, standIns = layout.After(plan.Drags...), append(drags, plan.Drags...), plan.StandIns
 	}

@@ -110,9 +110,7 @@ func (o *Owner) open() {
 func (o *Owner) plan(j *job) {
 	plan, err := j.client.planner.Plan(o.layout, j.want)
 	if err == nil {
-		if err = safety.Check(o.machine, o.layout, plan.Drags); err != nil {
-			err = fmt.Errorf("the plan failed the safety check: %w", err)
-		}
+		err = safety.Check(o.machine, o.layout, plan.Drags)
 	}
 	o.update(func() {
 		if err != nil || len(plan.Drags) == 0 {

@@ -110,7 +110,7 @@ func (p *Player) post(r service.Request) {
 func (p *Player) Follow(game *rules.Game) {
 	sent := p.do(func() {
 		p.game = game
-		if p.link != nil && !p.link.Served() && serviceRuns(p.home) {
+		if p.link != nil && !p.link.Served() && service.Running(p.home) {
 			p.hangUp()
 		}
 		if !p.alive() || p.link.PostGame(service.Follow, game) != nil {
@@ -123,14 +123,6 @@ func (p *Player) Follow(game *rules.Game) {
 		case <-time.After(deliveryTime):
 		}
 	}
-}
-
-func serviceRuns(home string) bool {
-	conn, err := service.Dial(home)
-	if err == nil {
-		conn.Close()
-	}
-	return err == nil
 }
 
 // alive reports whether there is a link, and drops one that has ended.

@@ -22,7 +22,6 @@ const (
 // process is a running engine. Sending never blocks, so a frozen one cannot freeze us.
 type process struct {
 	cmd     *exec.Cmd
-	untie   func()
 	input   chan string
 	lines   chan string // closed when it has ended
 	killed  chan struct{}
@@ -52,8 +51,9 @@ func launch(path string) (*process, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, errors.Join(err, stdout.Close())
 	}
+	untie := child.Tie(cmd.Process.Pid, child.Killed)
 	p := &process{
-		cmd: cmd, untie: child.Tie(cmd.Process.Pid, child.Killed), started: time.Now(),
+		cmd: cmd, started: time.Now(),
 		input: make(chan string, 1024), lines: make(chan string, 256), killed: make(chan struct{}), exited: make(chan struct{}),
 	}
 	go p.read(stdout)
@@ -65,7 +65,7 @@ func launch(path string) (*process, error) {
 	}()
 	go func() {
 		_ = cmd.Wait()
-		p.untie()
+		untie()
 		close(p.exited)
 	}()
 	p.send("uci")

@@ -106,6 +106,8 @@ func (t token) as(k kind, text string) token {
 
 var tagPattern = regexp.MustCompile(`^\[ *([\w+#=:-]+) *"((?:\\.|.)*?)" *\]`)
 
+var tagEscapes = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
+
 // skipComment gives up at the next game's tags, unless the comment turns out to close soon after them.
 func (l *lexer) skipComment() (closed bool) {
 	for {
@@ -130,7 +132,7 @@ func (l *lexer) tag(t token) token {
 		l.skipLine()
 		return t.as(tag, "")
 	}
-	t.value = strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(string(match[2]))
+	t.value = tagEscapes.Replace(string(match[2]))
 	t = t.as(tag, string(match[1]))
 	for range len(match[0]) {
 		l.skip()

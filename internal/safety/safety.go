@@ -39,7 +39,7 @@ func Check(m *physical.Machine, from physical.Layout, drags []physical.Drag) err
 			err = t.follow(drag)
 		}
 		if err != nil {
-			return fmt.Errorf("drag %d of %d is unsafe: %w", i+1, len(drags), err)
+			return fmt.Errorf("the plan failed the safety check: drag %d of %d is unsafe: %w", i+1, len(drags), err)
 		}
 	}
 	return nil

@@ -54,9 +54,9 @@ func gain(p rules.Position, m rules.Move) int {
 	return values[p.Captured(m).Kind()] + values[m.Promotion]
 }
 
-// worthTrying reports whether a move beyond the horizon could raise the score above alpha.
-func worthTrying(p rules.Position, m rules.Move, alpha int) bool {
+// worthTrying reports whether a move beyond the horizon could raise the standing score above alpha.
+func worthTrying(p rules.Position, m rules.Move, standing, alpha int) bool {
 	const positional = 100
 	won := gain(p, m)
-	return won > 0 && evaluate(p)+won+positional > alpha
+	return won > 0 && standing+won+positional > alpha
 }

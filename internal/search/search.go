@@ -82,10 +82,11 @@ func (s *searcher) negamax(p rules.Position, depth, ply, alpha, beta int) (int, 
 	case check && depth >= 0:
 		depth++
 	case depth <= 0 && !check: // only captures are tried beyond the horizon, and one may decline them
-		if alpha = max(alpha, evaluate(p)); alpha >= beta {
+		standing := evaluate(p)
+		if alpha = max(alpha, standing); alpha >= beta {
 			return alpha, nil
 		}
-		moves = slices.DeleteFunc(moves, func(m rules.Move) bool { return !worthTrying(p, m, alpha) })
+		moves = slices.DeleteFunc(moves, func(m rules.Move) bool { return !worthTrying(p, m, standing, alpha) })
 	}
 
 	s.history = append(s.history, p)

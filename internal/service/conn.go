@@ -116,6 +116,7 @@ func (c *Conn) Call(ctx context.Context, r Request) (Reply, error) {
 	if err := c.Post(r); err != nil {
 		return Reply{}, err
 	}
+	var reply Reply
 	select {
 	case <-ctx.Done():
 		go func() { _ = c.Post(Request{Op: Cancel, ID: r.ID}) }()
@@ -124,10 +125,9 @@ func (c *Conn) Call(ctx context.Context, r Request) (Reply, error) {
 		if len(answer) == 0 {
 			return Reply{}, ErrGone
 		}
-	case reply := <-answer:
-		answer <- reply
+		reply = <-answer
+	case reply = <-answer:
 	}
-	reply := <-answer
 	if reply.Error != "" {
 		return reply, errors.New(reply.Error)
 	}

@@ -35,8 +35,7 @@ func Lock(ctx context.Context, home string) (unlock func(), err error) {
 			return func() { release(lock) }, nil
 		}
 		_ = lock.Unlock()
-		if conn, err := Dial(home); err == nil {
-			conn.Close()
+		if Running(home) {
 			return nil, ErrRunning
 		}
 		select {

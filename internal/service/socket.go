@@ -35,6 +35,15 @@ func Dial(home string) (*Conn, error) {
 	return newConn(conn), nil
 }
 
+// Running reports whether a home's service is there to connect to.
+func Running(home string) bool {
+	conn, err := Dial(home)
+	if err == nil {
+		conn.Close()
+	}
+	return err == nil
+}
+
 type listener struct {
 	net.Listener
 	home string

@@ -23,7 +23,7 @@ func (v *View) actions() map[string]action {
 		"halt":   func(context.Context, order) error { return v.Owner.Halt() },
 		"resume": func(ctx context.Context, _ order) error { return v.visitor.session.Resume(ctx) },
 		"assume": func(context.Context, order) error {
-			v.visitor.setEngineSides(false, false)
+			v.visitor.dismissEngine()
 			return v.Owner.Assume(physical.StartPlacement())
 		},
 		"reset": func(context.Context, order) error { return v.visitor.setUp(rules.Start()) },

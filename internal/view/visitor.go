@@ -94,9 +94,9 @@ func (v *visitor) show(game *rules.Game) {
 	v.session.Take(game)
 }
 
-func (v *visitor) setEngineSides(white, black bool) {
+func (v *visitor) dismissEngine() {
 	_ = v.update(func() error {
-		v.enginePlays = [2]bool{physical.White: white, physical.Black: black}
+		v.enginePlays = [2]bool{}
 		return nil
 	})
 }

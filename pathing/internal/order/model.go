@@ -220,7 +220,7 @@ func (m *model) findWay(piece, to int, taken *sites) (w way) {
 	for i := range taken.all {
 		m.field.Discs = append(m.field.Discs, m.disc(i, radiusMM))
 	}
-	r, _, ok := m.field.Find(m.sites[piece].at, m.sites[to].at, route.Fixed)
+	r, ok := m.field.Find(m.sites[piece].at, m.sites[to].at, route.Fixed)
 	if !ok {
 		r = route.Through(m.sites[piece].at, m.sites[to].at)
 	}

@@ -57,11 +57,11 @@ func (f *Field) Clear(r Route) bool {
 	return true
 }
 
-// Find returns the route with the least sum of length and tolls, and that sum, if there is one under a limit. A disc
+// Find returns the route with the least sum of length and tolls, if there is one with that under a limit. A disc
 // that covers the destination is left for the caller to move, and costs nothing here, unless it is Fixed.
-func (f *Field) Find(from, to point, limitMM float64) (r Route, costMM float64, ok bool) {
+func (f *Field) Find(from, to point, limitMM float64) (Route, bool) {
 	if !f.search.start(f, from, to, limitMM) {
-		return Route{}, 0, false
+		return Route{}, false
 	}
 	return f.search.run()
 }

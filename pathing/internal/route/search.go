@@ -87,14 +87,14 @@ func (s *search) start(f *Field, from, to point, limitMM float64) bool {
 	return true
 }
 
-func (s *search) run() (Route, float64, bool) {
+func (s *search) run() (Route, bool) {
 	for len(s.queue) > 0 && s.work < s.workLimit {
 		index := s.queue.pop()
 		if s.outdone(&s.legs[index]) || !s.legs[index].tested && !s.test(index) {
 			continue
 		}
 		if s.legs[index].disc == none {
-			return s.route(index), s.legs[index].costMM, true
+			return s.route(index), true
 		}
 		s.expanded = append(s.expanded, index)
 		s.offer(index, none, 0)
@@ -103,7 +103,7 @@ func (s *search) run() (Route, float64, bool) {
 			s.offer(index, next, -1)
 		}
 	}
-	return Route{}, 0, false
+	return Route{}, false
 }
 
 // outdone reports whether the same tangent has been reached at no greater cost.
