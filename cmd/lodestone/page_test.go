@@ -153,3 +153,13 @@ func TestABusyPortNeverStopsTheBoard(t *testing.T) {
 	assert.Contains(t, u.must("status"), address)
 	eventually(t, "the demo has moved", func() bool { return !strings.Contains(u.must("status"), startBoard) })
 }
+
+func TestThePagePlaysOnWithAnEngineThatNeverAnswers(t *testing.T) {
+	t.Parallel()
+	needLinux(t)
+	u := newUser(t)
+	text, _ := config.PresetText("lanes")
+	u.write("machine.toml", fmt.Sprintf("%s[engine]\npath = %q\n", text, u.write("mute", "#!/bin/sh\nsleep 1000\n")))
+	u.serveView("--view=off", "--time-scale=0", "--demo")
+	eventually(t, "the demo has moved", func() bool { return !strings.Contains(u.must("status"), startBoard) })
+}

@@ -12,6 +12,7 @@ import (
 
 const (
 	thinkingTime = time.Second
+	startingTime = 4 * time.Second // after which the built-in search stands in
 	// A game that the engine plays against itself is given up after this many plies with no capture or pawn move.
 	dullPlies = 30
 )
@@ -30,9 +31,11 @@ func (v *visitor) oppose(ctx context.Context) {
 		if game.Ply() < 2 {
 			opponent.NewGame()
 		}
-		if err := opponent.Ready(ctx); err != nil {
+		starting, cancel := context.WithTimeout(ctx, startingTime)
+		if err := opponent.Ready(starting); err != nil {
 			v.tell(err.Error())
 		}
+		cancel()
 		line := opponent.Think(ctx, engine.Job{Game: game, Limits: uci.MoveTime(thinkingTime), Began: time.Now(), Info: func(info string) {
 			if moves := uci.Variation(info); len(moves) > 0 {
 				v.session.Expect(game.Position(), moves[0])
