@@ -70,7 +70,9 @@ func (c *conversation) mayObey(line input) bool {
 
 func (c *conversation) obey(line input) {
 	name, arguments := uci.Split(line.text)
-	c.heardAt = line.at
+	if line.at.After(c.clockAt) {
+		c.clockAt = line.at
+	}
 	err := line.err
 	switch {
 	case err != nil && name == "position":

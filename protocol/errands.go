@@ -27,7 +27,7 @@ func (c *conversation) runErrand(mayHurry bool, work func(context.Context) func(
 		defer cancel()
 		report := work(ctx)
 		c.results <- func() {
-			c.errand = nil
+			c.errand, c.clockAt = nil, time.Now()
 			report()
 		}
 	}()

@@ -72,7 +72,7 @@ type conversation struct {
 	search  *search
 	errand  *errand
 	next    *input    // has arrived, and waits its turn
-	heardAt time.Time // of the line being obeyed
+	clockAt time.Time // when the line being obeyed arrived, or when an errand stopped holding it back
 	over    bool
 }
 

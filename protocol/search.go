@@ -89,7 +89,7 @@ func (c *conversation) begin(as state) {
 	s := c.search
 	ctx, cancel := context.WithCancel(c.ctx)
 	s.state, s.cancel = as, cancel
-	job := engine.Job{Game: s.game, Limits: s.limits, Began: c.heardAt, Info: func(line string) {
+	job := engine.Job{Game: s.game, Limits: s.limits, Began: c.clockAt, Info: func(line string) {
 		c.results <- func() { c.relay(line) }
 	}}
 	go func() {

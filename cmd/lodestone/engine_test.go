@@ -105,3 +105,14 @@ func TestPolyglotPlaysThroughIt(t *testing.T) {
 	xboard.finish()
 	u.awaitGone("")
 }
+
+func TestAGoThatWasHeldBackKeepsItsWholeTime(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	gui := u.start()
+	gui.send(u.fakeEngine(`case $line in *depth*) sleep 3 ;; *) sleep 0.1 ;; esac; echo bestmove d2d4`),
+		"position startpos", "go depth 1", "wait", "go movetime 2500")
+	gui.expect("settled")
+	assert.Equal(t, "bestmove d2d4", gui.expect("bestmove"))
+	assert.NotContains(t, strings.Join(gui.heard, "\n"), "error")
+}
