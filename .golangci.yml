@@ -84,7 +84,7 @@ linters:
         formats:
           files: ["**/internal/machine/**", "**/internal/chess/**", "!$test"]
           list-mode: lax
-          allow: [lodestone/internal/machine, lodestone/internal/chess, lodestone/pathing, lodestone/physical, lodestone/internal/sys, lodestone/plugins/motion]
+          allow: [lodestone/internal/machine, lodestone/internal/chess, lodestone/pathing, lodestone/physical, lodestone/internal/sys]
           deny: [{pkg: lodestone/, desc: it is in a higher layer}]
         sys:
           files: ["**/internal/sys/**", "!$test"]

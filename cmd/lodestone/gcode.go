@@ -5,13 +5,10 @@ import (
 	"os"
 	"strings"
 
-	"lodestone/internal/board/gantry"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/follow"
-	"lodestone/internal/machine/calibration"
 	"lodestone/internal/machine/gcode"
 	"lodestone/internal/tool/export"
-	"lodestone/plugins/motion"
 )
 
 type gcodeCommand struct {
@@ -24,8 +21,8 @@ func (c *gcodeCommand) Run(env *environment) error {
 	if err != nil {
 		return err
 	}
-	settings := gantry.Settings(config, calibration.None(config.Machine))
-	if settings.HostMagnet != (motion.HostMagnet{}) || config.Backend.Name == "sketch" { // no G-code switches these
+	settings := config.GCode()
+	if len(settings.MagnetOn) == 0 || config.Backend.Name == "sketch" { // no G-code switches these
 		settings.MagnetOn, settings.MagnetOff = []string{"; magnet on"}, []string{"; magnet off"}
 	}
 	writer := gcode.NewWriter(gcode.GRBL, settings)

@@ -21,7 +21,7 @@ func New() motion.Backend {
 		Dialect: gcode.GRBL,
 		Stores:  []gcode.Word{{Letter: 'G', Value: 10}, {Letter: 'G', Value: 28.1}, {Letter: 'G', Value: 30.1}},
 		Speak: func(port *link.Link, config motion.Config) driver.Firmware {
-			return &controller{link: port, config: config, writer: gcode.NewWriter(gcode.GRBL, config), settings: map[int]float64{}}
+			return &controller{link: port, config: config, writer: gcode.NewWriter(gcode.GRBL, driver.GCode(config)), settings: map[int]float64{}}
 		},
 	})
 }

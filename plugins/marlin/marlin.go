@@ -21,7 +21,7 @@ func New() motion.Backend {
 		Dialect: gcode.Marlin,
 		Stores:  []gcode.Word{{Letter: 'M', Value: 500}},
 		Speak: func(port *link.Link, config motion.Config) driver.Firmware {
-			return &controller{link: port, config: config, writer: gcode.NewWriter(gcode.Marlin, config), foundBaud: foundBaud}
+			return &controller{link: port, config: config, writer: gcode.NewWriter(gcode.Marlin, driver.GCode(config)), foundBaud: foundBaud}
 		},
 	})
 }
@@ -54,7 +54,7 @@ func (c *controller) answerTime() time.Duration { return driver.Timeout(c.config
 // Prepare sets the motion limits, which a stock build forgets whenever its port opens.
 func (c *controller) Prepare(ctx context.Context) (motion.Point, error) {
 	// By default the motors let go after two idle minutes.
-	if _, err := c.ask(ctx, append(gcode.MarlinLimits(c.config), "M84 S0")...); err != nil {
+	if _, err := c.ask(ctx, append(gcode.MarlinLimits(driver.GCode(c.config)), "M84 S0")...); err != nil {
 		return motion.Point{}, err
 	}
 	return c.moveAndLocate(ctx, exchange{lines: c.writer.Preamble(), timeout: c.answerTime()})

@@ -19,14 +19,17 @@ func Command(home, name string) (*exec.Cmd, error) {
 
 // Settings returns what a backend is told of a machine.
 func Settings(c *config.Config, m calibration.Map) motion.Config {
-	g, magnet := c.Machine.Gantry, c.Machine.Magnet
+	g, magnet, wired := c.Machine.Gantry, c.Machine.Magnet, c.Magnet.Host
 	settings := motion.Config{
 		Port: c.Backend.Port, Baud: c.Backend.BaudRate(), Home: c.Backend.Home, Options: c.Backend.Options,
 		Min: motion.Point(m.Min), Max: motion.Point(m.Max),
 		SpeedMMS: g.SpeedMMS, DragSpeedMMS: g.DragSpeedMMS,
 		AccelerationMMS2: g.AccelerationMMS2, JunctionDeviationMM: g.JunctionDeviationMM,
 		CoreXY: g.CoreXY, DragAccelerationMMS2: g.DragAccelerationMMS2, StopsAtCorners: g.StopsAtCorners,
-		MagnetOn: c.Magnet.On, MagnetOff: c.Magnet.Off, HostMagnet: c.Magnet.Host,
+		MagnetOn: c.Magnet.On, MagnetOff: c.Magnet.Off,
+		HostMagnet: motion.HostMagnet{
+			GPIO: (*motion.GPIOMagnet)(wired.GPIO), Servo: (*motion.ServoMagnet)(wired.Servo), Program: (*motion.ProgramMagnet)(wired.Program),
+		},
 		GrabSeconds: magnet.GrabSeconds, ReleaseSeconds: magnet.ReleaseSeconds, MaxOnSeconds: c.Magnet.MaxOnSeconds,
 		TimeoutFactor: c.Backend.TimeoutFactor,
 	}

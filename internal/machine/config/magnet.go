@@ -4,16 +4,38 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"lodestone/plugins/motion"
 )
 
 // Magnet holds what only a backend needs to know of the magnet.
 type Magnet struct {
 	On, Off      []string // the user's commands, a line each; none if the magnet is the host's
-	Host         motion.HostMagnet
+	Host         HostMagnet
 	MaxOnSeconds float64
 }
+
+// HostMagnet is a magnet that is wired to the host. At most one field is set.
+type HostMagnet struct {
+	GPIO    *GPIOMagnet
+	Servo   *ServoMagnet
+	Program *ProgramMagnet
+}
+
+// GPIOMagnet is magnet.gpio.
+type GPIOMagnet struct {
+	Chip      string
+	Line      int
+	ActiveLow bool
+}
+
+// ServoMagnet is magnet.servo.
+type ServoMagnet struct {
+	Chip                            string
+	Channel                         int
+	OnMicroseconds, OffMicroseconds int
+}
+
+// ProgramMagnet is magnet.program.
+type ProgramMagnet struct{ On, Off []string }
 
 // switchKeys is the part of [magnet] that says how it is switched.
 type switchKeys struct {
@@ -65,24 +87,24 @@ func (k switchKeys) ways() (keys []string) {
 
 // checkHostMagnet refuses a magnet that the backend would silently leave alone.
 func (c *Config) checkHostMagnet(r *reader) {
-	if c.Magnet.Host != (motion.HostMagnet{}) && !slices.Contains(hostMagnetBackends, c.Backend.Name) {
+	if c.Magnet.Host != (HostMagnet{}) && !slices.Contains(hostMagnetBackends, c.Backend.Name) {
 		r.fail("the plugin %s switches its own magnet: magnet.gpio, magnet.servo and magnet.program are for %s",
 			c.Backend.Name, strings.Join(hostMagnetBackends[1:], ", "))
 	}
 }
 
-func (r *reader) gpioMagnet(value any) *motion.GPIOMagnet {
+func (r *reader) gpioMagnet(value any) *GPIOMagnet {
 	k := r.inlineTable("magnet.gpio", value, "{ line = 17 }", "chip", "line", "active_low")
-	return &motion.GPIOMagnet{
+	return &GPIOMagnet{
 		Chip:      r.chip("magnet.gpio.chip", or(k["chip"], "gpiochip0")),
 		Line:      r.whole("magnet.gpio.line", k["line"], 0, 1023),
 		ActiveLow: r.flag("magnet.gpio.active_low", or(k["active_low"], false)),
 	}
 }
 
-func (r *reader) servoMagnet(value any) *motion.ServoMagnet {
+func (r *reader) servoMagnet(value any) *ServoMagnet {
 	k := r.inlineTable("magnet.servo", value, "{ on_us = 2000, off_us = 1000 }", "chip", "channel", "on_us", "off_us")
-	s := &motion.ServoMagnet{
+	s := &ServoMagnet{
 		Chip:            r.chip("magnet.servo.chip", or(k["chip"], "pwmchip0")),
 		Channel:         r.whole("magnet.servo.channel", or(k["channel"], 0.0), 0, 255),
 		OnMicroseconds:  r.whole("magnet.servo.on_us", k["on_us"], 400, 2600),
@@ -94,9 +116,9 @@ func (r *reader) servoMagnet(value any) *motion.ServoMagnet {
 	return s
 }
 
-func (r *reader) programMagnet(value any, dir string) *motion.ProgramMagnet {
+func (r *reader) programMagnet(value any, dir string) *ProgramMagnet {
 	k := r.inlineTable("magnet.program", value, `{ on = ["./coil", "on"], off = ["./coil", "off"] }`, "on", "off")
-	p := &motion.ProgramMagnet{On: r.argv("magnet.program.on", k["on"], dir), Off: r.argv("magnet.program.off", k["off"], dir)}
+	p := &ProgramMagnet{On: r.argv("magnet.program.on", k["on"], dir), Off: r.argv("magnet.program.off", k["off"], dir)}
 	if slices.Equal(p.On, p.Off) {
 		r.fail("magnet.program.on and magnet.program.off are the same command")
 	}

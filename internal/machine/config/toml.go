@@ -2,14 +2,17 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/go-viper/mapstructure/v2"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -23,6 +26,7 @@ const (
 	maxValues          = 10_000
 	maxKeyBytes        = 200
 	maxDepth           = 16
+	maxNamedKeys       = 5
 	maxErrorCharacters = 500
 )
 
@@ -60,9 +64,45 @@ func decodeTOML(text []byte, into any) error {
 		err = explain(toml.Unmarshal(text, into), text)
 	}
 	if err == nil {
-		err = checkKeys(text, reflect.TypeOf(into))
+		err = checkKeys(text, into)
 	}
 	return printable(err)
+}
+
+// checkKeys names the keys for which a struct has no field. The TOML decoder's strict mode would copy the whole file for
+// each of them, which within the limits comes to gigabytes.
+func checkKeys(text []byte, like any) error {
+	var tree map[string]any
+	var keys mapstructure.Metadata
+	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{
+		TagName: "toml", Squash: true, WeaklyTypedInput: true, Metadata: &keys,
+		Result: reflect.New(reflect.TypeOf(like).Elem()).Interface(),
+	})
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(toml.Unmarshal(text, &tree), decoder.Decode(tree)); err != nil || len(keys.Unused) == 0 {
+		return err
+	}
+	slices.Sort(keys.Unused)
+	var named []string
+	for _, key := range keys.Unused[:min(len(keys.Unused), maxNamedKeys)] {
+		named = append(named, "unknown key "+quotedIfOdd(listIndex.ReplaceAllString(key, "")))
+	}
+	if more := len(keys.Unused) - len(named); more > 0 {
+		named = append(named, fmt.Sprintf("and %d more", more))
+	}
+	return errors.New(strings.Join(named, "; "))
+}
+
+var listIndex = regexp.MustCompile(`\[\d+\]`)
+
+// quotedIfOdd shows a character that cannot be seen, which may be all that is wrong with a key.
+func quotedIfOdd(key string) string {
+	if quoted := fmt.Sprintf("%.60q", key); quoted != `"`+key+`"` {
+		return quoted
+	}
+	return key
 }
 
 // printable bounds an error that may quote the file, and makes it safe to show.

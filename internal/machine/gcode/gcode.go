@@ -9,15 +9,27 @@ import (
 	"slices"
 	"strconv"
 
-	"lodestone/plugins/motion"
+	"lodestone/physical"
 )
+
+// Config is what G-code needs to know of a machine.
+type Config struct {
+	SpeedMMS, DragSpeedMMS float64
+	AccelerationMMS2       float64
+	DragAccelerationMMS2   float64 // 0 means the same as without a piece
+	JunctionDeviationMM    float64
+	CoreXY                 bool
+
+	MagnetOn, MagnetOff         []string // the user's commands, a line each
+	GrabSeconds, ReleaseSeconds float64
+}
 
 // Dialect is what sets one family of firmwares apart. Each has a file of its own.
 type Dialect interface {
 	preamble() []string
-	travel(config motion.Config, from, to motion.Point) []string
+	travel(config Config, from, to physical.Point) []string
 	// startDrag sets the modes of a drag, and moves nothing.
-	startDrag(config motion.Config) []string
+	startDrag(config Config) []string
 	barrier() string
 	dwell(milliseconds float64) string
 	// dwellSeconds returns the time that one word of a G4 line asks for.
@@ -31,30 +43,30 @@ type Dialect interface {
 // Writer turns motion into lines, without their line ends. It keeps no state but the head's place.
 type Writer struct {
 	dialect Dialect
-	config  motion.Config
-	head    motion.Point
+	config  Config
+	head    physical.Point
 }
 
 // NewWriter returns a writer whose head is at (0, 0).
-func NewWriter(dialect Dialect, config motion.Config) *Writer {
+func NewWriter(dialect Dialect, config Config) *Writer {
 	return &Writer{dialect: dialect, config: config}
 }
 
 // SetHead says where the head is, after something other than this writer's lines has moved it.
-func (w *Writer) SetHead(at motion.Point) { w.head = at }
+func (w *Writer) SetHead(at physical.Point) { w.head = at }
 
 // Preamble sets the modes that all other lines rely on. A controller forgets them at every reset.
 func (w *Writer) Preamble() []string { return w.dialect.preamble() }
 
 // Travel moves the head at full speed.
-func (w *Writer) Travel(to motion.Point) []string {
+func (w *Writer) Travel(to physical.Point) []string {
 	lines := w.dialect.travel(w.config, w.head, to)
 	w.head = to
 	return lines
 }
 
 // Drag carries a piece along a path, at whose first point the head must be.
-func (w *Writer) Drag(path []motion.Point) []string {
+func (w *Writer) Drag(path []physical.Point) []string {
 	return slices.Concat(w.Grab(), w.Carry(path), w.Release())
 }
 
@@ -72,7 +84,7 @@ func (w *Writer) Grab() []string {
 }
 
 // Carry is the middle of a drag: the moves, up to the point where the magnet may safely be switched.
-func (w *Writer) Carry(path []motion.Point) []string {
+func (w *Writer) Carry(path []physical.Point) []string {
 	var lines []string
 	for i := 1; i < len(path); i++ {
 		if to := axes(path[i]); to != axes(path[i-1]) {
@@ -119,7 +131,7 @@ func (w *Writer) dwell(seconds float64) string {
 	return w.dialect.dwell(max(0, math.Ceil(seconds*1000-1e-6)))
 }
 
-func axes(p motion.Point) string { return "X" + number(p.X) + " Y" + number(p.Y) }
+func axes(p physical.Point) string { return "X" + number(p.X) + " Y" + number(p.Y) }
 
 // feed rounds down, so that a piece is never dragged too fast.
 func feed(speedMMS float64) string { return "F" + number(math.Floor(speedMMS*600+1e-6)/10) }

@@ -6,13 +6,13 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"lodestone/internal/machine/gcode"
-	"lodestone/plugins/motion"
+	"lodestone/physical"
 )
 
 func TestADragInEachDialect(t *testing.T) {
-	path := []motion.Point{{}, {X: 1e-5, Y: -1e-5}, {X: 12.3456, Y: -1e-9}}
+	path := []physical.Point{{}, {X: 1e-5, Y: -1e-5}, {X: 12.3456, Y: -1e-9}}
 	drag := func(dialect gcode.Dialect, on, off string) []string {
-		config := motion.Config{DragSpeedMMS: 100, GrabSeconds: 0.15, ReleaseSeconds: 0.05, MagnetOn: []string{on}, MagnetOff: []string{off}}
+		config := gcode.Config{DragSpeedMMS: 100, GrabSeconds: 0.15, ReleaseSeconds: 0.05, MagnetOn: []string{on}, MagnetOff: []string{off}}
 		return gcode.NewWriter(dialect, config).Drag(path)
 	}
 	assert.Equal(t, []string{"G1 F6000", "M8", "G4 P0.15", "G1 X12.346 Y0", "M9", "G4 P0.05"}, drag(gcode.GRBL, "M8", "M9"))
@@ -23,17 +23,17 @@ func TestADragInEachDialect(t *testing.T) {
 }
 
 func TestCoreXYFeeds(t *testing.T) {
-	config := motion.Config{CoreXY: true, SpeedMMS: 250, DragSpeedMMS: 100}
+	config := gcode.Config{CoreXY: true, SpeedMMS: 250, DragSpeedMMS: 100}
 	assert.Equal(t, "G1 F8485.2", gcode.NewWriter(gcode.GRBL, config).Grab()[0])
 	assert.Equal(t, "G1 F6000", gcode.NewWriter(gcode.GRBLPort, config).Grab()[0])
 	w := gcode.NewWriter(gcode.Marlin, config)
 	assert.Equal(t, "G1 F6000", w.Grab()[0])
-	assert.Equal(t, []string{"G0 X100 Y0 F15000"}, w.Travel(motion.Point{X: 100}))
-	assert.Equal(t, []string{"G0 X0 Y100 F10606.6"}, w.Travel(motion.Point{Y: 100}), "one motor does all the work of a diagonal")
+	assert.Equal(t, []string{"G0 X100 Y0 F15000"}, w.Travel(physical.Point{X: 100}))
+	assert.Equal(t, []string{"G0 X0 Y100 F10606.6"}, w.Travel(physical.Point{Y: 100}), "one motor does all the work of a diagonal")
 }
 
 func TestMarlinDragsAtTheirOwnAcceleration(t *testing.T) {
-	w := gcode.NewWriter(gcode.Marlin, motion.Config{SpeedMMS: 250, DragSpeedMMS: 100, AccelerationMMS2: 2000, DragAccelerationMMS2: 500})
+	w := gcode.NewWriter(gcode.Marlin, gcode.Config{SpeedMMS: 250, DragSpeedMMS: 100, AccelerationMMS2: 2000, DragAccelerationMMS2: 500})
 	assert.Equal(t, []string{"G1 F6000", "M201 X500 Y500", "M400"}, w.Grab())
-	assert.Equal(t, []string{"M201 X2000 Y2000", "G0 X100 Y0 F15000"}, w.Travel(motion.Point{X: 100}))
+	assert.Equal(t, []string{"M201 X2000 Y2000", "G0 X100 Y0 F15000"}, w.Travel(physical.Point{X: 100}))
 }

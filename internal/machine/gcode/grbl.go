@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"lodestone/plugins/motion"
+	"lodestone/physical"
 )
 
 var (
@@ -22,11 +22,11 @@ type grbl struct {
 
 func (grbl) preamble() []string { return []string{"G21 G90 G94 G54"} }
 
-func (grbl) travel(_ motion.Config, _, to motion.Point) []string { return []string{"G0 " + axes(to)} }
+func (grbl) travel(_ Config, _, to physical.Point) []string { return []string{"G0 " + axes(to)} }
 
 // startDrag selects G1 because laser mode keeps M3 off for as long as G0 is in force. It leaves the
 // acceleration alone, which GRBL can change only by writing its EEPROM.
-func (g grbl) startDrag(config motion.Config) []string {
+func (g grbl) startDrag(config Config) []string {
 	speed := config.DragSpeedMMS
 	if config.CoreXY && g.motorFeed {
 		speed *= math.Sqrt2

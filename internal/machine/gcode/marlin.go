@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"lodestone/plugins/motion"
+	"lodestone/physical"
 )
 
 // Marlin is Marlin 2.
@@ -15,7 +15,7 @@ type marlin struct{}
 func (marlin) preamble() []string { return []string{"G21", "G90"} }
 
 // travel gives G0 a feed, as Marlin treats it like any other move: the one at which the busier motor is at full speed.
-func (marlin) travel(config motion.Config, from, to motion.Point) []string {
+func (marlin) travel(config Config, from, to physical.Point) []string {
 	dx, dy := math.Abs(to.X-from.X), math.Abs(to.Y-from.Y)
 	motorMM := max(dx, dy)
 	if config.CoreXY {
@@ -32,7 +32,7 @@ func (marlin) travel(config motion.Config, from, to motion.Point) []string {
 	return []string{move}
 }
 
-func (marlin) startDrag(config motion.Config) []string {
+func (marlin) startDrag(config Config) []string {
 	lines := []string{"G1 " + feed(config.DragSpeedMMS)}
 	if config.DragAccelerationMMS2 > 0 {
 		lines = append(lines, perMotor("M201", config.DragAccelerationMMS2))
@@ -41,7 +41,7 @@ func (marlin) startDrag(config motion.Config) []string {
 }
 
 func perMotor(command string, value float64) string {
-	return command + " " + axes(motion.Point{X: value, Y: value})
+	return command + " " + axes(physical.Point{X: value, Y: value})
 }
 
 func (marlin) barrier() string { return "M400" }
@@ -77,7 +77,7 @@ func usesFan(line string) bool {
 }
 
 // MarlinLimits returns the lines that make Marlin move as the machine file says. They change only its RAM.
-func MarlinLimits(config motion.Config) []string {
+func MarlinLimits(config Config) []string {
 	return []string{
 		perMotor("M203", config.SpeedMMS),
 		perMotor("M201", config.AccelerationMMS2),

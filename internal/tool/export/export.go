@@ -11,7 +11,6 @@ import (
 	"lodestone/internal/machine/gcode"
 	"lodestone/pathing"
 	"lodestone/physical"
-	"lodestone/plugins/motion"
 )
 
 // Program knows where the G-code so far has left the pieces.
@@ -89,11 +88,7 @@ func (p *Program) write(plan physical.Plan) (lines []string) {
 	}
 	ask(plan.Remove)
 	for _, drag := range plan.Drags {
-		path := make([]motion.Point, len(drag.Path))
-		for i, point := range drag.Path {
-			path[i] = motion.Point(point)
-		}
-		lines = append(append(lines, p.writer.Travel(path[0])...), p.writer.Drag(path)...)
+		lines = append(append(lines, p.writer.Travel(drag.Path[0])...), p.writer.Drag(drag.Path)...)
 	}
 	ask(plan.Return)
 	return lines

@@ -55,7 +55,7 @@ func (d *Driver) Open(ctx context.Context, config motion.Config) (motion.Info, e
 		return motion.Info{}, d.interrupt(ctx, err)
 	}
 	if variant, ok := d.firmware.(Variant); ok {
-		d.writer = gcode.NewWriter(variant.Dialect(), config)
+		d.writer = gcode.NewWriter(variant.Dialect(), GCode(config))
 	}
 	d.ready = true
 	return motion.Info{Controller: name, Head: d.head}, nil
@@ -105,7 +105,7 @@ func (d *Driver) connect(ctx context.Context, config motion.Config) (string, err
 	if err != nil {
 		return "", err
 	}
-	*d = Driver{kind: d.kind, config: config, limits: machine, writer: gcode.NewWriter(d.kind.Dialect, config)}
+	*d = Driver{kind: d.kind, config: config, limits: machine, writer: gcode.NewWriter(d.kind.Dialect, GCode(config))}
 	d.dial = link.Redialer(ctx, config.Port, config.Baud)
 	name, err := d.redial(ctx)
 	if errors.Is(err, ErrHomeFirst) { // Home and Prepare switch the magnet off, or fail

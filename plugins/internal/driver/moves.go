@@ -64,8 +64,8 @@ func (d *Driver) travel(ctx context.Context, to motion.Point, seconds float64) e
 	if err := d.admit(ctx); err != nil {
 		return err
 	}
-	d.writer.SetHead(d.shift(d.head))
-	return d.run(ctx, Job{Move: append(d.writer.Travel(d.shift(to)), d.writer.Barrier())}, to, seconds)
+	d.writer.SetHead(physical.Point(d.shift(d.head)))
+	return d.run(ctx, Job{Move: append(d.writer.Travel(physical.Point(d.shift(to))), d.writer.Barrier())}, to, seconds)
 }
 
 // Drag implements motion.Backend.
@@ -78,10 +78,10 @@ func (d *Driver) Drag(ctx context.Context, path []motion.Point) error {
 	if err != nil {
 		return err
 	}
-	shifted := make([]motion.Point, len(path))
+	shifted := make([]physical.Point, len(path))
 	for i, p := range path {
-		shifted[i] = d.shift(p)
-		if err := d.firmware.Admit(shifted[i]); err != nil {
+		shifted[i] = physical.Point(d.shift(p))
+		if err := d.firmware.Admit(d.shift(p)); err != nil {
 			return fmt.Errorf("%w: %w", motion.ErrRefused, err)
 		}
 	}

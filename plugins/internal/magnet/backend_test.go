@@ -55,7 +55,7 @@ func onBench(t *testing.T, name string, speed float64, test func(*bench)) {
 			synctest.Test(t, func(t *testing.T) {
 				c, err := config.Load("", "lanes")
 				require.NoError(t, err)
-				c.Magnet.On, c.Magnet.Off, c.Magnet.Host.GPIO, c.Backend.Home = nil, nil, &motion.GPIOMagnet{}, false
+				c.Magnet.On, c.Magnet.Off, c.Magnet.Host.GPIO, c.Backend.Home = nil, nil, &config.GPIOMagnet{}, false
 				b := &bench{T: t, inner: newBackend(), config: gantry.Settings(c, calibration.None(c.Machine))}
 				b.rig = testrig.New(t, testrig.Options{Firmware: firmware, Machine: c.Machine, Speed: speed})
 				b.Hardware, b.ctx = magnet.WrapWith(b.inner, b.set), link.WithDialer(t.Context(), b.dial)
