@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -24,12 +25,16 @@ type sensorLog struct {
 	recogniser *recognise.Recogniser
 	next       *rules.Game // starts at the next reading, until when the last one holds
 	ms         int64
+	hasReading bool
 }
 
 func (recogniseCommand) Run() error {
 	log := sensorLog{recogniser: recognise.New(rules.NewGame(rules.Start()), bothByHand)}
 	if err := eachLine(os.Stdin, rules.LongestGameBytes, log.take); err != nil {
 		return err
+	}
+	if !log.hasReading {
+		return errors.New("the log on standard input holds no readings")
 	}
 	log.advance(time.UnixMilli(maxLogMS).Add(time.Hour))
 	return nil
@@ -55,7 +60,7 @@ func (l *sensorLog) take(line string) (err error) {
 	if err != nil {
 		return err
 	}
-	l.ms = ms
+	l.ms, l.hasReading = ms, true
 	l.advance(time.UnixMilli(ms))
 	if l.next != nil {
 		l.recogniser.Reset(l.next, bothByHand)

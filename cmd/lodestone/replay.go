@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"lodestone/internal/chess/pgn"
@@ -56,8 +58,7 @@ func (c *replayCommand) Run(env *environment) error {
 	if err := c.play(ctx, env, game); err != nil || game.Err == nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "%s: stopped at %v\n", textfile.Printable(c.File), game.Err)
-	return nil
+	return fmt.Errorf("%s: stopped at %w", c.File, game.Err)
 }
 
 func (c *replayCommand) printNotes(game *pgn.Game) {
@@ -120,7 +121,14 @@ func (c *replayCommand) print(game *pgn.Game) error {
 	return err
 }
 
+// title names a game by its players and its event. A chapter of a study often has only its name.
 func title(game *pgn.Game) string {
 	tag := func(name string) string { return textfile.Excerpt(cmp.Or(game.Tags[name], "?"), 80) }
-	return fmt.Sprintf("Game %d: %s - %s, %s, %s", game.Number, tag("White"), tag("Black"), tag("Date"), tag("Result"))
+	parts := []string{tag("White") + " - " + tag("Black"), tag("Date"), tag("Result")}
+	if name := textfile.Excerpt(game.Name(), 200); name != "" && game.Tag("White")+game.Tag("Black") == "" {
+		parts = slices.DeleteFunc([]string{name, game.Tag("Date"), game.Tag("Result")}, func(part string) bool { return part == "" })
+	} else if name != "" {
+		parts = append(parts, name)
+	}
+	return fmt.Sprintf("Game %d: %s", game.Number, strings.Join(parts, ", "))
 }

@@ -45,6 +45,20 @@ func (r *Reader) Next() (*Game, error) { return r.read(true) }
 // Skim is like Next, but much quicker: it reads only the tags.
 func (r *Reader) Skim() (*Game, error) { return r.read(false) }
 
+// List returns the tags of the first games, up to a limit, and whether more follow. It reads no further than that.
+func List(source io.Reader, limit int) (games []*Game, more bool, err error) {
+	for reader := NewReader(source); ; {
+		game, err := reader.Skim()
+		switch {
+		case errors.Is(err, io.EOF):
+			return games, false, nil
+		case err != nil, len(games) == limit:
+			return games, err == nil, err
+		}
+		games = append(games, game)
+	}
+}
+
 func (r *Reader) read(play bool) (*Game, error) {
 	g := r.gather()
 	for g.isEmpty() && (r.unread == nil || r.unread.kind != end) {
@@ -113,6 +127,17 @@ func (r *Reader) peek() token {
 
 func (g *Game) note(text string) {
 	g.Notes = append(g.Notes, fmt.Sprintf("game %d: %s", g.Number, text))
+}
+
+// Name returns the chapter of a study, or else the event. It is empty if the game has neither.
+func (g *Game) Name() string { return cmp.Or(g.Tag("ChapterName"), g.Tag("Event"), g.Tag("StudyName")) }
+
+// Tag returns a tag's value, or nothing if that only says that it is unknown, as "?" and "????.??.??" do.
+func (g *Game) Tag(name string) string {
+	if strings.Trim(g.Tags[name], "?.*- ") == "" {
+		return ""
+	}
+	return g.Tags[name]
 }
 
 // Played returns the game up to any null move or defect.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"lodestone/internal/chess/rules"
 )
@@ -56,7 +57,12 @@ var (
 	result     = regexp.MustCompile(`^(\*|0:0|=-=|1/2|½|0\.5|` + resultForms + `)(\.|ff?|FF?)?$`)
 	novelties  = []string{"N", "TN", "D"} // or a diagram
 	annotation = regexp.MustCompile(`^(\$\d+|e\.?p\.?|)$`)
+
+	pawnToLastRank = regexp.MustCompile(`^[P♙♟]?[a-h]?[27]?[x×:-]?[a-h][18]\(?$`)
 )
+
+// leadingMarks stand before a move: "better is", and "worse is".
+const leadingMarks = "⌓≥≤"
 
 // isEmpty reports whether all that was read is the remains of another game, such as a second result.
 func (g *reading) isEmpty() bool {
@@ -202,6 +208,7 @@ func (g *reading) takeWord(t token) error {
 	if g.concluded = result.MatchString(t.text); g.concluded {
 		return nil
 	}
+	t.text = strings.TrimLeft(t.text, leadingMarks)
 	number := moveNumber.FindString(t.text)
 	text := t.text[len(number):]
 	if digits := strings.TrimRight(number, ".…"); digits != "" {
@@ -209,7 +216,8 @@ func (g *reading) takeWord(t token) error {
 		g.due, g.pastFirst = g.number, g.pastFirst || g.number > 1
 	}
 	g.numbered = g.numbered || number != ""
-	bare := strings.TrimRight(text, rules.Marks)
+	text = withoutNovelty(strings.TrimLeft(text, leadingMarks))
+	bare := rules.TrimMarks(text)
 	isNovelty := !g.numbered && slices.Contains(novelties, bare) // in "2. N f3" it is not
 	if !isNull(text) && (isNovelty || annotation.MatchString(bare)) {
 		return nil
@@ -227,8 +235,22 @@ func (g *reading) takeWord(t token) error {
 	return nil
 }
 
+// withoutNovelty removes an N that is joined to a move or to its marks, unless it may be a promotion.
+func withoutNovelty(text string) string {
+	rest, marked := strings.CutSuffix(rules.TrimMarks(text), "N")
+	if !marked || rest == "" {
+		return text
+	}
+	move := rules.TrimMarks(strings.TrimSuffix(rest, "T"))
+	if move == "" || isMoveInAnyLanguage(move) && !pawnToLastRank.MatchString(move) {
+		return move
+	}
+	return text
+}
+
 func isNull(text string) bool {
-	return slices.Contains([]string{"--", "Z0", "0000", "@@@@"}, strings.TrimRight(text, "!?"))
+	text = strings.TrimRightFunc(text, func(r rune) bool { return r == '!' || r == '?' || r >= utf8.RuneSelf })
+	return slices.Contains([]string{"--", "Z0", "0000", "@@@@"}, text)
 }
 
 func (g *reading) fail(line int, err error) {

@@ -65,6 +65,18 @@ func (p Position) isShuffled(c castle) bool {
 	return p.King(c.colour).Rank() == c.king.Rank() && p.placement[c.rook] == physical.NewPiece(c.colour, physical.Rook)
 }
 
+// CastlesAsInChess960 reports whether any of a FEN's rights has a rook to castle with, though not on the standard
+// squares. ParseFEN drops such a right, where a program that knows Chess960 would keep it.
+func (p Position) CastlesAsInChess960(rights string) bool {
+	return slices.ContainsFunc(castles[:], func(c castle) bool {
+		king := p.King(c.colour)
+		if !strings.ContainsRune(rights, c.letter) || p.standsReady(c) || king.Rank() != c.king.Rank() {
+			return false
+		}
+		return slices.Contains(p.placement[min(king, c.rook):max(king, c.rook)+1], physical.NewPiece(c.colour, physical.Rook))
+	})
+}
+
 // isChess960Start reports whether both armies stand at home in the same order, with each king between its rooks.
 func (p Position) isChess960Start() bool {
 	black, _, _ := strings.Cut(p.placement.String(), "/")

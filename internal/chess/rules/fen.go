@@ -11,7 +11,7 @@ import (
 
 // ParseFEN reads a FEN as people paste it: quoted, as a PGN tag, in a web address, as an EPD, or without its later
 // fields, which then mean White to move, no castling and no en passant. It names the defect of an impossible position.
-// Castling rights whose king or rook has moved are dropped; Note tells of that.
+// Editors often leave castling rights and an en passant square that the pieces belie. Those are dropped; see Note.
 func ParseFEN(text string) (Position, error) {
 	p, _, err := parseFEN(text)
 	if err != nil {
@@ -27,19 +27,17 @@ func Note(text string) string {
 	if i := indexOfMoves(words); i >= 0 {
 		text = strings.Join(words[:i], " ")
 	}
-	if _, dropped, err := parseFEN(text); err == nil && dropped != "" {
-		return "the castling rights " + dropped + " were dropped, as their king or rook has moved"
-	}
-	return ""
+	_, notes, _ := parseFEN(text)
+	return strings.Join(notes, "; ")
 }
 
-func parseFEN(text string) (p Position, droppedRights string, err error) {
+func parseFEN(text string) (p Position, notes []string, err error) {
 	given, err := fenFields(text)
 	if err != nil {
-		return p, "", err
+		return p, nil, err
 	}
 	if len(given) == 0 {
-		return p, "", errors.New("it is empty")
+		return p, nil, errors.New("it is empty")
 	}
 	fields := [4]string{"", "w", "-", "-"}
 	rest := given[copy(fields[:], given):]
@@ -50,19 +48,28 @@ func parseFEN(text string) (p Position, droppedRights string, err error) {
 		},
 		func() error { return p.parseTurn(fields[1]) },
 		p.checkKings,
-		func() (err error) {
-			droppedRights, err = p.parseCastling(fields[2])
+		func() error {
+			dropped, err := p.parseCastling(fields[2])
+			if dropped != "" {
+				notes = append(notes, "the castling rights "+dropped+" were dropped, as their king or rook has moved")
+			}
 			return err
 		},
-		func() error { return p.parseEnPassant(fields[3]) },
+		func() error {
+			dropped, err := p.parseEnPassant(fields[3])
+			if dropped {
+				notes = append(notes, fmt.Sprintf("en passant on %s was dropped, as no %v pawn has just passed it", fields[3], p.turn.Other()))
+			}
+			return err
+		},
 		func() error { return p.parseCounters(rest) },
 		p.checkPossible,
 	} {
 		if err := step(); err != nil {
-			return p, "", err
+			return p, nil, err
 		}
 	}
-	return p, droppedRights, nil
+	return p, notes, nil
 }
 
 func (p *Position) parseTurn(field string) error {
@@ -91,23 +98,23 @@ func (p *Position) checkKings() error {
 	return nil
 }
 
-func (p *Position) parseEnPassant(field string) error {
+func (p *Position) parseEnPassant(field string) (dropped bool, err error) {
 	if field == "-" {
-		return nil
+		return false, nil
 	}
 	square, err := physical.ParseSquare(field)
 	if err != nil {
-		return fmt.Errorf("en passant: %w", err)
+		return false, fmt.Errorf("en passant: %w", err)
 	}
 	mover := p.turn.Other()
 	from, _ := physical.SquareAt(square.File(), square.Rank()-forward(mover))
 	to, _ := physical.SquareAt(square.File(), square.Rank()+forward(mover))
 	if square.Rank() != 2+3*int(mover) || p.placement[to] != physical.NewPiece(mover, physical.Pawn) ||
 		p.placement[square] != physical.NoPiece || p.placement[from] != physical.NoPiece {
-		return fmt.Errorf("en passant on %v, but no %v pawn has just passed it", square, mover)
+		return true, nil
 	}
 	p.offerEnPassant(square)
-	return nil
+	return false, nil
 }
 
 func (p *Position) parseCounters(fields []string) error {

@@ -6,12 +6,23 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"lodestone/physical"
 )
 
-// Marks holds the characters of annotations such as "+", "!?" and "+/=", which do not change a move's meaning.
-const Marks = "+#!?=/-~†‡±∓⩲⩱∞‼⁇⁈⁉□−"
+// TrimMarks removes the annotations that follow a move and do not change its meaning, such as "+", "!?", "+/=" and "→".
+func TrimMarks(text string) string { return strings.TrimRightFunc(text, isMark) }
+
+// isMark takes any symbol, since annotators have dozens, but not one that may stand for a piece: a figurine, the
+// Latin-1 signs that chess fonts draw as figurines, or a character that could not be decoded.
+func isMark(r rune) bool {
+	const firstSymbol = '\u2000'
+	if r < firstSymbol {
+		return strings.ContainsRune("+#!?=/-~<>^| ±²³µ÷©°«»Δ", r)
+	}
+	return (r < '♔' || r > '♟') && r != unicode.ReplacementChar && unicode.In(r, unicode.S, unicode.P, unicode.Variation_Selector)
+}
 
 var (
 	plainLetters = strings.NewReplacer(
@@ -64,7 +75,7 @@ func (p Position) ParseMove(text string) (Move, error) {
 
 // matcher returns a test for the moves that the text could mean, or nil if it is not algebraic notation.
 func (p Position) matcher(text string) func(Move) bool {
-	text = strings.TrimRight(plainLetters.Replace(text), Marks+" ")
+	text = TrimMarks(plainLetters.Replace(text))
 	groups := algebraicText.FindStringSubmatch(text)
 	if groups == nil {
 		if groups = castlingText.FindStringSubmatch(text); groups == nil {

@@ -58,3 +58,17 @@ func TestAReadErrorIsPassedOn(t *testing.T) {
 func TestPrintableLeavesOutControlAndDirectionCharacters(t *testing.T) {
 	assert.Equal(t, "a[2J b ü", textfile.Printable("a\x1b[2J\nb\u202e\u2066\u200f\u009b\x7f\tü"))
 }
+
+func TestAnAccentIsReadWhereverItComes(t *testing.T) {
+	for _, offset := range []int{0, 999, 1023, 4095, 70_000} {
+		before := strings.Repeat("x", offset)
+		for saved, want := range map[string]string{
+			"R\xe9ti\nRéti\nAndr\xe9": "Réti\nRéti\nAndré", "é": "é",
+			strings.Repeat("♘é", 3000): strings.Repeat("♘é", 3000), "é" + before + "♘": "é" + before + "♘",
+		} {
+			text, err := io.ReadAll(textfile.NewReader(strings.NewReader(before + saved)))
+			require.NoError(t, err)
+			assert.Equal(t, before+want, string(text), offset)
+		}
+	}
+}
