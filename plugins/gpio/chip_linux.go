@@ -7,24 +7,30 @@ import (
 	"syscall"
 
 	"github.com/warthog618/go-gpiocdev"
+
+	"lodestone/plugins/internal/header"
 )
 
 // device is lines of the GPIO character device. The kernel frees them when the process ends.
 type device struct{ outputs, inputs *gpiocdev.Lines }
 
 func claim(r request) (pins, error) {
+	chip, err := header.GPIO(r.chip)
+	if err != nil {
+		return nil, fmt.Errorf("sensors.options: %w", err)
+	}
 	consumer, bias := gpiocdev.WithConsumer("lodestone"), gpiocdev.WithPullDown
 	if r.pullUp {
 		bias = gpiocdev.WithPullUp
 	}
-	inputs, err := gpiocdev.RequestLines(r.chip, r.inputs, consumer, gpiocdev.AsInput, bias)
+	inputs, err := gpiocdev.RequestLines(chip, r.inputs, consumer, gpiocdev.AsInput, bias)
 	if err != nil {
-		return nil, unclaimed(r.chip, r.inputs, err)
+		return nil, unclaimed(chip, r.inputs, err)
 	}
-	outputs, err := gpiocdev.RequestLines(r.chip, r.outputs, consumer, gpiocdev.AsOutput(r.levels...))
+	outputs, err := gpiocdev.RequestLines(chip, r.outputs, consumer, gpiocdev.AsOutput(r.levels...))
 	if err != nil {
 		_ = inputs.Close()
-		return nil, unclaimed(r.chip, r.outputs, err)
+		return nil, unclaimed(chip, r.outputs, err)
 	}
 	return device{outputs, inputs}, nil
 }

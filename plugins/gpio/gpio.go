@@ -7,6 +7,7 @@
 package gpio
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -42,7 +43,7 @@ func (b *board) Configure(config sensor.Config) (info sensor.Info, err error) {
 	if b.layout, err = parseLayout(config); err != nil {
 		return info, err
 	}
-	return sensor.Info{Name: fmt.Sprintf("%d switches on %s", b.count, b.chip), Button: len(b.button) > 0}, nil
+	return sensor.Info{Name: fmt.Sprintf("%d switches on %s", b.count, b.chipName()), Button: len(b.button) > 0}, nil
 }
 
 func (b *board) Watch(ctx context.Context, report func(sensor.Reading)) error {
@@ -59,7 +60,7 @@ func (b *board) Watch(ctx context.Context, report func(sensor.Reading)) error {
 	for {
 		reading, err := b.scan(chip)
 		if err != nil {
-			return fmt.Errorf("cannot scan the pins of %s: %w", b.chip, err)
+			return fmt.Errorf("cannot scan the pins of %s: %w", b.chipName(), err)
 		}
 		report(reading)
 		select {
@@ -69,6 +70,8 @@ func (b *board) Watch(ctx context.Context, report func(sensor.Reading)) error {
 		}
 	}
 }
+
+func (b *board) chipName() string { return cmp.Or(b.chip, "the header") }
 
 const noRow = -1
 

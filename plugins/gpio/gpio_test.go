@@ -104,7 +104,7 @@ func TestTheButton(t *testing.T) {
 
 func TestAChipThatFailsIsLetGo(t *testing.T) {
 	_, err := (&fakeChip{broken: errors.New("no such device")}).scanOnce(t, 0, matrix)
-	assert.EqualError(t, err, "cannot scan the pins of gpiochip0: no such device")
+	assert.EqualError(t, err, "cannot scan the pins of the header: no such device")
 }
 
 func TestBadSettings(t *testing.T) {

@@ -1,7 +1,6 @@
 package gpio
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -20,7 +19,7 @@ const (
 
 // layout is [sensors.options], checked.
 type layout struct {
-	chip                          string
+	chip                          string // empty for the header's
 	selects, rows, inputs, button []int
 	active                        int // the level of a closed switch
 	pollPeriod, settle            time.Duration
@@ -30,7 +29,7 @@ type layout struct {
 func (l layout) capacity() int { return max(1, len(l.rows)) * len(l.inputs) << len(l.selects) }
 
 func parseLayout(config sensor.Config) (layout, error) {
-	l := layout{chip: "gpiochip0", pollPeriod: 20 * time.Millisecond, settle: 10 * time.Microsecond, count: sensor.Squares + config.Slots}
+	l := layout{pollPeriod: 20 * time.Millisecond, settle: 10 * time.Microsecond, count: sensor.Squares + config.Slots}
 	for _, key := range slices.Sorted(maps.Keys(config.Options)) {
 		if err := l.set(key, config.Options[key]); err != nil {
 			return l, fmt.Errorf("sensors.options.%s is %.40q: %w", key, config.Options[key], err)
@@ -55,7 +54,7 @@ func (l *layout) set(key, value string) (err error) {
 	var n int
 	switch key {
 	case "chip":
-		l.chip = cmp.Or(strings.TrimSpace(value), l.chip)
+		l.chip = strings.TrimSpace(value)
 	case "select":
 		l.selects, err = parsePins(value, maxSelects)
 	case "rows":

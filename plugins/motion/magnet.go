@@ -12,16 +12,16 @@ type HostMagnet struct {
 
 // GPIOMagnet is a line of a Linux GPIO chip.
 type GPIOMagnet struct {
-	Chip      string // such as gpiochip0
+	Chip      string // such as gpiochip0; empty for a Raspberry Pi's header
 	Line      int
 	ActiveLow bool
 }
 
 // ServoMagnet is a servo on a channel of a Linux PWM chip.
 type ServoMagnet struct {
-	Chip                            string // such as pwmchip0, or its directory
-	Channel                         int
-	OnMicroseconds, OffMicroseconds int // the width of the pulse
+	Chip                            string // such as pwmchip0, or its directory; empty for a Raspberry Pi's header
+	Channel                         int    // negative for the usual one
+	OnMicroseconds, OffMicroseconds int    // the width of the pulse
 }
 
 // ProgramMagnet is two commands, each a program and its arguments.

@@ -96,7 +96,7 @@ func (c *Config) checkHostMagnet(r *reader) {
 func (r *reader) gpioMagnet(value any) *GPIOMagnet {
 	k := r.inlineTable("magnet.gpio", value, "{ line = 17 }", "chip", "line", "active_low")
 	return &GPIOMagnet{
-		Chip:      r.chip("magnet.gpio.chip", or(k["chip"], "gpiochip0")),
+		Chip:      r.chip("magnet.gpio.chip", k["chip"]),
 		Line:      r.whole("magnet.gpio.line", k["line"], 0, 1023),
 		ActiveLow: r.flag("magnet.gpio.active_low", or(k["active_low"], false)),
 	}
@@ -105,10 +105,13 @@ func (r *reader) gpioMagnet(value any) *GPIOMagnet {
 func (r *reader) servoMagnet(value any) *ServoMagnet {
 	k := r.inlineTable("magnet.servo", value, "{ on_us = 2000, off_us = 1000 }", "chip", "channel", "on_us", "off_us")
 	s := &ServoMagnet{
-		Chip:            r.chip("magnet.servo.chip", or(k["chip"], "pwmchip0")),
-		Channel:         r.whole("magnet.servo.channel", or(k["channel"], 0.0), 0, 255),
+		Chip:            r.chip("magnet.servo.chip", k["chip"]),
+		Channel:         -1,
 		OnMicroseconds:  r.whole("magnet.servo.on_us", k["on_us"], 400, 2600),
 		OffMicroseconds: r.whole("magnet.servo.off_us", k["off_us"], 400, 2600),
+	}
+	if k["channel"] != nil {
+		s.Channel = r.whole("magnet.servo.channel", k["channel"], 0, 255)
 	}
 	if s.OnMicroseconds == s.OffMicroseconds {
 		r.fail("magnet.servo.on_us and magnet.servo.off_us are the same")
@@ -138,7 +141,11 @@ func (r *reader) inlineTable(key string, value any, example string, known ...str
 	return table
 }
 
+// chip returns "" for none, which leaves it to the backend to find the header's.
 func (r *reader) chip(key string, value any) string {
+	if value == nil {
+		return ""
+	}
 	name := r.text(key, value)
 	if name == "" {
 		r.fail("%s is empty", key)

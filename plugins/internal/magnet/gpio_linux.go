@@ -7,6 +7,7 @@ import (
 
 	"github.com/warthog618/go-gpiocdev"
 
+	"lodestone/plugins/internal/header"
 	"lodestone/plugins/motion"
 )
 
@@ -22,7 +23,10 @@ func openGPIO(config motion.GPIOMagnet) (output, error) {
 	}
 	g := &gpio{GPIOMagnet: config}
 	var err error
-	if g.line, err = gpiocdev.RequestLine(config.Chip, config.Line, options...); err != nil {
+	if g.Chip, err = header.GPIO(config.Chip); err != nil {
+		return nil, fmt.Errorf("magnet.gpio: %w", err)
+	}
+	if g.line, err = gpiocdev.RequestLine(g.Chip, config.Line, options...); err != nil {
 		return nil, fmt.Errorf("cannot open %v (%w); check magnet.gpio, that no other program has the line, "+
 			"and that you are in the group that owns the chip, often gpio", g, err)
 	}

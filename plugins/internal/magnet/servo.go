@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"lodestone/plugins/internal/header"
 	"lodestone/plugins/motion"
 )
 
@@ -26,10 +27,11 @@ type servo struct {
 }
 
 func openServo(config motion.ServoMagnet) (output, error) {
-	chip := config.Chip
-	if !filepath.IsAbs(chip) {
-		chip = filepath.Join("/sys/class/pwm", chip)
+	chip, channel, err := header.PWM(header.PWMClass, config.Chip, config.Channel)
+	if err != nil {
+		return nil, fmt.Errorf("magnet.servo: %w", err)
 	}
+	config.Channel = channel
 	s := &servo{ServoMagnet: config, channel: filepath.Join(chip, fmt.Sprint("pwm", config.Channel))}
 	if err := s.start(chip); err != nil {
 		return nil, fmt.Errorf("cannot open %v (%w); check magnet.servo, that PWM is enabled, and that you may write there", s, err)
