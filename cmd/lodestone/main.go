@@ -44,6 +44,8 @@ type commandLine struct {
 	Stop    stopCommand    `cmd:"" group:"Run the board" help:"End the board service."`
 	Systemd systemdCommand `cmd:"" group:"Run the board" help:"Print a systemd unit that serves the board from boot."`
 
+	MagnetOff magnetOffCommand `cmd:"" hidden:"" help:"Switch off a magnet that a killed service has left on."`
+
 	Init      initCommand      `cmd:"" group:"Set up" help:"Write a commented machine file, from a preset or a few measurements."`
 	Ports     portsCommand     `cmd:"" group:"Set up" help:"List the serial ports."`
 	Calibrate calibrateCommand `cmd:"" group:"Set up" help:"Map the board to the controller, by jogging the head under three corners."`
@@ -80,7 +82,7 @@ func main() {
 	// The home is looked up only for commands that ask for it.
 	err := parsed.BindToProvider(func() (*environment, error) {
 		home, err := config.Home()
-		if err == nil && !slices.Contains([]string{"uci", "status", "halt"}, parsed.Command()) { // which say it themselves
+		if err == nil && !slices.Contains([]string{"uci", "status", "halt", "magnet-off"}, parsed.Command()) { // which say it themselves
 			warnOfMagnet(home)
 		}
 		return &environment{home: home}, err

@@ -25,10 +25,12 @@ After=network.target
 Type=exec
 %sEnvironment=%s
 ExecStart=%s
+# After a crash systemd kills the plugin before that can switch the magnet off. This runs however the service ends.
+ExecStopPost=%s
 # SIGTERM goes to the service alone. It needs its plugin alive to stop the gantry and switch the magnet off.
 KillMode=mixed
 TimeoutStopSec=45
-# After a crash the new service switches the magnet off, and moves nothing that is in doubt.
+# The new service moves nothing that is in doubt.
 Restart=on-failure
 RestartSec=3
 
@@ -59,11 +61,11 @@ func (c *systemdCommand) Run(env *environment) error {
 		}
 		account, target = "User="+current.Username+"\n", "multi-user.target"
 	}
-	command := []string{unitWord(words[0])}
-	for _, argument := range words[1:] {
-		command = append(command, unitWord(strings.ReplaceAll(argument, "$", "$$")))
+	afterwards := []string{words[0], "magnet-off"}
+	if machine, _ := c.source(); machine != "" {
+		afterwards = append(afterwards, "--machine="+machine)
 	}
-	_, err = fmt.Printf(unitText, account, unitWord("LODESTONE_HOME="+home), strings.Join(command, " "), target)
+	_, err = fmt.Printf(unitText, account, unitWord("LODESTONE_HOME="+home), unitCommand(words), unitCommand(afterwards), target)
 	return err
 }
 
@@ -84,6 +86,14 @@ func (c *systemdCommand) commandLine(env *environment) ([]string, error) {
 		words, err = append(words, "--view="+c.View), view.CheckAddress(c.View)
 	}
 	return words, err
+}
+
+func unitCommand(words []string) string {
+	command := []string{unitWord(words[0])}
+	for _, argument := range words[1:] {
+		command = append(command, unitWord(strings.ReplaceAll(argument, "$", "$$")))
+	}
+	return strings.Join(command, " ")
 }
 
 // unitWord writes a text so that systemd reads it as one word, with no specifiers.
