@@ -18,6 +18,8 @@ const (
 	defaultPollPeriod = 50 * time.Millisecond
 	askAgainAfter     = time.Second // the request or its answer was torn
 	maxUnanswered     = 4
+	// bootChatterTime is how long a board may print other things before its first reading, without a complaint.
+	bootChatterTime = 7 * time.Second
 )
 
 type board struct {
@@ -71,9 +73,21 @@ func (b *board) listen(ctx context.Context, port *link.Link, report func(sensor.
 	parser := sensorline.Parser{Slots: b.config.Slots}
 	ask, pollPeriod, unanswered := b.ask, b.pollPeriod, 0
 	nextAsk := time.Now().Add(port.BootTime)
+	// The port stays open through a complaint, as opening it again would restart a board that is only slow to start.
+	complainAt, unread := time.Now().Add(bootChatterTime), ""
 	for {
-		line, err := port.Read(ctx, nextAsk)
+		complaining := !parser.Ready() && unread != "" && complainAt.Before(nextAsk)
+		deadline := nextAsk
+		if complaining {
+			deadline = complainAt
+		}
+		line, err := port.Read(ctx, deadline)
 		switch {
+		case errors.Is(err, link.ErrQuiet) && complaining:
+			sensor.Complain(ctx, unreadable(unread))
+			complainAt = time.Now().Add(bootChatterTime)
+		case errors.Is(err, link.ErrQuiet) && unanswered == maxUnanswered && unread != "" && !parser.Ready():
+			return fmt.Errorf("there is no reading for %q: %w", ask, unreadable(unread))
 		case errors.Is(err, link.ErrQuiet) && (ask == "" || pollPeriod == 0 && parser.Ready()):
 			nextAsk = time.Now().Add(never)
 		case errors.Is(err, link.ErrQuiet) && unanswered == maxUnanswered:
@@ -87,6 +101,7 @@ func (b *board) listen(ctx context.Context, port *link.Link, report func(sensor.
 		case err != nil:
 			return err
 		case !parser.Parse(line, report):
+			unread = likelierReading(unread, line)
 		case parser.Ready() && unanswered > 0:
 			unanswered, nextAsk = 0, time.Now().Add(pollPeriod)
 		case !parser.Ready() && ask == "" && strings.HasPrefix(line, "piece"):
@@ -94,4 +109,23 @@ func (b *board) listen(ctx context.Context, port *link.Link, report func(sensor.
 			ask, pollPeriod, nextAsk = "scan", 0, time.Now()
 		}
 	}
+}
+
+// likelierReading returns the line with more digits, which is more worth quoting than a greeting.
+func likelierReading(earlier, later string) string {
+	digits := func(line string) (count int) {
+		for _, digit := range "0123456789" {
+			count += strings.Count(line, string(digit))
+		}
+		return count
+	}
+	if digits(earlier) > digits(later) {
+		return earlier
+	}
+	return later
+}
+
+func unreadable(line string) error {
+	return fmt.Errorf("the sensor board sent %.100q, which is not a reading such as ffff00000000ffff; "+
+		"check sensors.baud and sensors.slots", line)
 }

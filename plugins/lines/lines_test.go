@@ -73,7 +73,7 @@ func TestPollingSurvivesALostAnswer(t *testing.T) {
 
 func TestAPolledBoardThatFallsSilentIsUnplugged(t *testing.T) {
 	_, err := watch(t, map[string]string{"ask": "BOARD"}, "", func(string) string { return "what?\n" })
-	assert.ErrorContains(t, err, `no reading for "BOARD"`)
+	assert.ErrorContains(t, err, `no reading for "BOARD": the sensor board sent "what?"`)
 }
 
 func TestABoardThatReportsSingleSquaresIsScannedOnce(t *testing.T) {
@@ -95,4 +95,13 @@ func TestBadSettings(t *testing.T) {
 		_, err := New().Configure(config)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestNoPartOfAnOverlongLineIsAReading(t *testing.T) {
+	var text string
+	for _, length := range []int{1009, 1024, 1025, 2048, 4096} {
+		text += strings.Repeat("x", length) + "0000000000000001\n" + "0000000000000002" + strings.Repeat(" ", length) + "\n"
+	}
+	firsts, _ := watch(t, nil, text+"0000000000000004\r0000000000000010\r", nil)
+	assert.Equal(t, []int{2, 4}, firsts, "and CR alone ends a line")
 }

@@ -23,6 +23,16 @@ type Sensor interface {
 	Watch(ctx context.Context, report func(Reading)) error
 }
 
+type complaintKey struct{}
+
+// Complain tells the user why there is no reading, while the Watch that has this context goes on. The board counts as
+// unplugged until the next reading.
+func Complain(ctx context.Context, why error) {
+	if complain, ok := ctx.Value(complaintKey{}).(func(error)); ok {
+		complain(why)
+	}
+}
+
 // Config is what a sensor is told of the machine file.
 type Config struct {
 	Port    string // a serial device, or tcp://host:port

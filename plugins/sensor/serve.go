@@ -105,6 +105,10 @@ func (s *server) Watch(request *wire.WatchRequest, stream grpc.ServerStreamingSe
 	out.send(&wire.Event{Event: &wire.Event_Info{Info: &wire.Info{
 		Name: base.ValidText(info.Name), Tells: wire.Info_Tells(info.Tells), Button: info.Button,
 	}}})
+	complain := func(err error) {
+		out.send(&wire.Event{Event: &wire.Event_Unplugged{Unplugged: base.ValidText(err.Error())}})
+	}
+	ctx = context.WithValue(ctx, complaintKey{}, complain)
 	for {
 		err := s.sensor.Watch(ctx, func(r Reading) {
 			out.send(&wire.Event{Event: &wire.Event_Reading{Reading: &wire.Reading{Inputs: []byte(string(r.Inputs)), Button: r.Button}}})
@@ -115,7 +119,7 @@ func (s *server) Watch(request *wire.WatchRequest, stream grpc.ServerStreamingSe
 		if err == nil {
 			err = errors.New("the sensor stopped, and gave no reason")
 		}
-		out.send(&wire.Event{Event: &wire.Event_Unplugged{Unplugged: base.ValidText(err.Error())}})
+		complain(err)
 		select {
 		case <-time.After(retryPeriod):
 		case <-ctx.Done():

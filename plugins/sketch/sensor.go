@@ -71,13 +71,13 @@ func (t *tap) askFirst(ctx context.Context, request string) {
 
 func (t *tap) hear(line string) {
 	pressed := false
-	if !t.parser.Parse(line, func(r sensor.Reading) { pressed = pressed || r.Button }) {
-		return
-	}
-	if !pressed {
+	understood := t.parser.Parse(line, func(r sensor.Reading) { pressed = pressed || r.Button })
+	if understood && !pressed {
 		t.latest = line
 	}
-	t.pass(line)
+	if understood || !t.parser.Ready() { // until there is a reading, any line may be worth quoting
+		t.pass(line)
+	}
 }
 
 func (t *tap) pass(line string) {

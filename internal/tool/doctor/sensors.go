@@ -45,7 +45,7 @@ func Sensors(ctx context.Context, home string, c *config.Config, expected physic
 // sample returns the first reading, and those that follow within half a second.
 func sample(ctx context.Context, sensors *sense.Sensors, timeoutFactor float64) (readings []sense.Reading, err error) {
 	const firstSeconds, watchTime = 10, 500 * time.Millisecond
-	timer := time.NewTimer(time.Duration(max(1, firstSeconds*timeoutFactor) * float64(time.Second)))
+	timer := time.NewTimer(time.Duration(firstSeconds * max(1, timeoutFactor) * float64(time.Second)))
 	defer timer.Stop()
 	for {
 		select {

@@ -12,10 +12,13 @@ import (
 )
 
 const (
-	longestLine  = 1024 // bytes; a longer line arrives in parts
+	longestLine  = 1024 // bytes
 	backlogLines = 1024
 	writeLimit   = 2 * time.Second // a write never exceeds the controller's buffer, so only a dead link makes it wait
 )
+
+// overlong is read in place of a line that is too long, as any part of that could pass for a reply or a reading.
+const overlong = "(a line of over 1024 bytes)"
 
 var (
 	// ErrQuiet means that no line came in the time allowed.
@@ -45,21 +48,32 @@ func start(port io.ReadWriteCloser, bootTime time.Duration) *Link {
 
 func (l *Link) read() {
 	defer close(l.lines)
-	reader := bufio.NewReaderSize(l.port, longestLine)
-	for {
-		bytes, err := reader.ReadSlice('\n')
-		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+	reader, line := bufio.NewReader(l.port), make([]byte, 0, longestLine+1)
+	for l.readErr == nil {
+		switch b, err := reader.ReadByte(); {
+		case err != nil:
 			l.readErr = err // half a line is dropped: "ok" may be the start of anything
-			return
-		}
-		if line := strings.TrimSpace(string(bytes)); line != "" {
-			select {
-			case l.lines <- line:
-			case <-l.closed:
-				l.readErr = io.ErrClosedPipe
-				return
+		case b == '\n' || b == '\r':
+			if len(line) <= longestLine {
+				l.deliver(strings.TrimSpace(string(line)))
+			}
+			line = line[:0]
+		case len(line) <= longestLine:
+			if line = append(line, b); len(line) > longestLine {
+				l.deliver(overlong)
 			}
 		}
+	}
+}
+
+func (l *Link) deliver(line string) {
+	if line == "" {
+		return
+	}
+	select {
+	case l.lines <- line:
+	case <-l.closed:
+		l.readErr = io.ErrClosedPipe
 	}
 }
 
