@@ -59,17 +59,22 @@ linters:
         tools:
           files: ["**/protocol/**", "**/internal/tool/**", "!$test"]
           list-mode: lax
-          allow: [lodestone/protocol, lodestone/internal/tool, lodestone/internal/service, lodestone/internal/view, lodestone/internal/game, lodestone/internal/board, lodestone/internal/engine, lodestone/plugins, lodestone/internal/machine, lodestone/internal/chess, lodestone/pathing, lodestone/physical, lodestone/internal/sys]
+          allow: [lodestone/protocol, lodestone/internal/tool, lodestone/internal/service, lodestone/internal/view, lodestone/internal/action, lodestone/internal/game, lodestone/internal/board, lodestone/internal/engine, lodestone/plugins, lodestone/internal/machine, lodestone/internal/chess, lodestone/pathing, lodestone/physical, lodestone/internal/sys]
           deny: [{pkg: lodestone/, desc: it is in a higher layer}]
         service:
           files: ["**/internal/service/**", "!$test"]
           list-mode: lax
-          allow: [lodestone/internal/service, lodestone/internal/view, lodestone/internal/game, lodestone/internal/board, lodestone/internal/engine, lodestone/plugins, lodestone/internal/machine, lodestone/internal/chess, lodestone/pathing, lodestone/physical, lodestone/internal/sys]
+          allow: [lodestone/internal/service, lodestone/internal/view, lodestone/internal/action, lodestone/internal/game, lodestone/internal/board, lodestone/internal/engine, lodestone/plugins, lodestone/internal/machine, lodestone/internal/chess, lodestone/pathing, lodestone/physical, lodestone/internal/sys]
           deny: [{pkg: lodestone/, desc: it is in a higher layer}]
         view:
           files: ["**/internal/view/**", "!$test"]
           list-mode: lax
-          allow: [lodestone/internal/view, lodestone/internal/game, lodestone/internal/board, lodestone/internal/engine, lodestone/plugins, lodestone/internal/machine, lodestone/internal/chess, lodestone/pathing, lodestone/physical, lodestone/internal/sys]
+          allow: [lodestone/internal/view, lodestone/internal/action, lodestone/internal/game, lodestone/internal/board, lodestone/internal/engine, lodestone/plugins, lodestone/internal/machine, lodestone/internal/chess, lodestone/pathing, lodestone/physical, lodestone/internal/sys]
+          deny: [{pkg: lodestone/, desc: it is in a higher layer}]
+        action:
+          files: ["**/internal/action/**", "!$test"]
+          list-mode: lax
+          allow: [lodestone/internal/action, lodestone/internal/game, lodestone/internal/board, lodestone/internal/engine, lodestone/plugins, lodestone/internal/machine, lodestone/internal/chess, lodestone/pathing, lodestone/physical, lodestone/internal/sys]
           deny: [{pkg: lodestone/, desc: it is in a higher layer}]
         game:
           files: ["**/internal/game/**", "!$test"]

@@ -10,6 +10,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"lodestone/internal/action"
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess"
 	"lodestone/internal/game/lichess/api"
@@ -55,7 +56,7 @@ func (f seatFlags) play(ctx context.Context, env *environment, r lichess.Request
 		return err
 	}
 	err = followGame(ctx, options, func(ctx context.Context, board *client.Client) error {
-		posted, err := board.GetLichessGame(ctx, r)
+		posted, err := action.LichessAwait.Ask(ctx, board, r)
 		if posted != "" {
 			fmt.Println(words.Capital(posted) + ".")
 			return errPosted
@@ -79,9 +80,12 @@ func (f seatFlags) play(ctx context.Context, env *environment, r lichess.Request
 func enterWord(ctx context.Context, board *client.Client, line string) error {
 	word, text, _ := strings.Cut(line, " ")
 	if word = strings.ToLower(word); slices.Contains([]string{"decline", "abort", "claim", "claim-draw", "leave", "say"}, word) {
-		return board.ActOnLichess(ctx, word, text)
+		return action.LichessAct.Do(ctx, board, action.ActBody{Action: word, Text: text})
 	}
-	return board.Enter(ctx, line)
+	if err := action.AwaitTurn.Do(ctx, board); err != nil {
+		return err
+	}
+	return action.Move.Do(ctx, board, action.MoveBody{Move: line})
 }
 
 type lichessJoinCommand struct {
@@ -166,7 +170,7 @@ func (c *lichessWatchCommand) Run(ctx context.Context, env *environment) error {
 		return err
 	}
 	defer board.Close()
-	if _, err := board.GetLichessGame(ctx, r); err != nil {
+	if _, err := action.LichessAwait.Ask(ctx, board, r); err != nil {
 		return err
 	}
 	select {
@@ -179,7 +183,7 @@ func (c *lichessWatchCommand) Run(ctx context.Context, env *environment) error {
 	}
 	leaving, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	return board.ActOnLichess(leaving, "stop", "")
+	return action.LichessAct.Do(leaving, board, action.ActBody{Action: "stop"})
 }
 
 type lichessListCommand struct{ boardFlags }
@@ -190,7 +194,7 @@ func (c *lichessListCommand) Run(ctx context.Context, env *environment) error {
 		return err
 	}
 	defer held.Close()
-	list, err := held.LichessList(ctx)
+	list, err := action.LichessList.Ask(ctx, held, action.None{})
 	if err == nil && list == "" {
 		list = "There are no games in progress, and no challenges.\n"
 	}
@@ -199,13 +203,13 @@ func (c *lichessListCommand) Run(ctx context.Context, env *environment) error {
 }
 
 // actOnLichess needs no running service to leave a saved game, or to decline a challenge.
-func (f boardFlags) actOnLichess(ctx context.Context, env *environment, action, text string) error {
+func (f boardFlags) actOnLichess(ctx context.Context, env *environment, word, text string) error {
 	held, err := f.inspect(ctx, env)
 	if err != nil {
 		return err
 	}
 	defer held.Close()
-	return held.ActOnLichess(ctx, action, text)
+	return action.LichessAct.Do(ctx, held, action.ActBody{Action: word, Text: text})
 }
 
 type lichessDeclineCommand struct {
@@ -245,10 +249,8 @@ func printLichess(ctx context.Context, held *client.Client, g game.Game) {
 	case g.PlaysOnline():
 		lines = append(lines, "not connected, and the clock may be running: `lodestone lichess join` takes the game up")
 	}
-	if notes, _ := held.LichessNotes(ctx); notes != "" {
-		lines = append(lines, strings.Split(notes, "\n")...)
-	}
-	for _, line := range lines {
+	notes, _ := action.LichessNotes.Ask(ctx, held, action.None{})
+	for _, line := range append(lines, notes...) {
 		fmt.Println("lichess:", line)
 	}
 }

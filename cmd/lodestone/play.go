@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"lodestone/internal/action"
 	"lodestone/internal/game"
 	"lodestone/internal/game/player"
 	"lodestone/internal/service"
@@ -27,22 +28,21 @@ type playCommand struct {
 }
 
 func (c *playCommand) Run(ctx context.Context, env *environment) (err error) {
-	setup := game.Setup{Players: [2]player.Kind{player.Kind(c.White), player.Kind(c.Black)}, Turned: c.Turned}
+	body := action.GameBody{White: player.Kind(c.White), Black: player.Kind(c.Black), Clock: c.Clock, Turned: c.Turned}
 	if c.Level != nil {
-		if setup.Level = *c.Level; setup.Level == 0 {
+		if body.Level = *c.Level; body.Level == 0 {
 			return errors.New("the level is from 1 to 8, not 0")
 		}
 	}
-	if setup.Clock, err = game.ParseTimeControl(c.Clock); err != nil {
-		return err
-	}
-	if err := setup.Check(); err != nil {
+	setup, err := body.Setup()
+	if err != nil {
 		return err
 	}
 	from, err := readPosition(c.From)
 	if err != nil {
 		return fmt.Errorf("--from: %w", err)
 	}
+	body.FEN = from.FEN()
 	options, err := c.options(env, c.Planner)
 	if err != nil {
 		return err
@@ -52,9 +52,9 @@ func (c *playCommand) Run(ctx context.Context, env *environment) (err error) {
 	}
 	return followGame(ctx, options, func(ctx context.Context, board *client.Client) error {
 		if c.Continue {
-			return board.Attend(ctx)
+			return action.Attend.Do(ctx, board)
 		}
-		return board.Start(ctx, from, setup)
+		return action.Start.Do(ctx, board, body)
 	})
 }
 
@@ -110,13 +110,13 @@ func enterTyped(ctx context.Context, board *client.Client) {
 		switch line = strings.TrimSpace(strings.TrimPrefix(line, "move ")); strings.ToLower(line) {
 		case "":
 		case "takeback":
-			err = board.TakeBack(ctx)
+			err = action.TakeBack.Do(ctx, board)
 		case "confirm":
-			err = board.Confirm(ctx)
+			err = action.Confirm.Do(ctx, board)
 		case "draw":
-			err = board.AgreeDraw(ctx)
+			err = action.Draw.Do(ctx, board)
 		case "resign":
-			err = board.Resign(ctx)
+			err = action.Resign.Do(ctx, board, action.SideBody{})
 		default:
 			err = enterWord(ctx, board, line)
 		}

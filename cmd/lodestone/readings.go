@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"lodestone/internal/action"
 	"lodestone/internal/service/client"
 )
 
@@ -15,7 +16,7 @@ func (*readingsCommand) Run(ctx context.Context, env *environment) error {
 		return err
 	}
 	defer board.Close()
-	log, err := board.SensorLog(ctx)
+	log, err := action.SensorLog.Ask(ctx, board, action.None{})
 	if err == nil {
 		_, err = fmt.Print(log)
 	}

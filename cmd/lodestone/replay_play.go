@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
+	"lodestone/internal/action"
 	"lodestone/internal/chess/pgn"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
@@ -52,7 +54,13 @@ func (c *replayCommand) play(ctx context.Context, env *environment, record *pgn.
 		return err
 	}
 	defer board.Close()
-	if err := board.Replay(ctx, game.Replay{Script: script, Title: title(record), Pause: c.Pause}, from); err != nil {
+	err = action.ReplayToEnd.Do(ctx, board, action.ScriptBody{Game: script.String(), From: from, Replay: game.Replay{Title: title(record), Pause: c.Pause}})
+	if ctx.Err() != nil {
+		pausing, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+		defer cancel()
+		_ = action.PauseOwn.Do(pausing, board)
+	}
+	if err != nil {
 		return err
 	}
 	if script.Ply() < len(record.Moves) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"lodestone/internal/action"
 	"lodestone/internal/board"
 	"lodestone/internal/game/words"
 	"lodestone/internal/service/client"
@@ -45,7 +46,7 @@ func (c *resumeCommand) Run(ctx context.Context, env *environment) error {
 			return err
 		}
 		defer served.Close()
-		if err := served.CarryOn(ctx); err != nil {
+		if err := action.CarryOn.Do(ctx, served); err != nil {
 			return err
 		}
 	}
@@ -59,7 +60,7 @@ func acknowledge(ctx context.Context, c *client.Client) (resumed bool, err error
 	fault := status.Board.Fault
 	switch tooLate := fault.Since.After(startedAt) && fault.Since.Before(time.Now()); {
 	case err == nil && !fault.Stands() && status.Game.Clock.Held && c.Served():
-		return true, c.Resume(ctx, board.NoFault)
+		return true, action.Resume.Do(ctx, c, action.FaultBody{Fault: board.NoFault})
 	case err != nil || !fault.Stands():
 		return false, err
 	case status.Board.State == board.Stopping:
@@ -67,8 +68,8 @@ func acknowledge(ctx context.Context, c *client.Client) (resumed bool, err error
 	case tooLate, fault.Unseen && !c.Served():
 		return false, errors.New(words.Commands(c.Identity.Machine).Fault(fault))
 	}
-	if err = c.Resume(ctx, fault.Number); err == nil && !c.Served() && c.Identity.Simulated {
-		err = c.Rest(ctx)
+	if err = action.Resume.Do(ctx, c, action.FaultBody{Fault: fault.Number}); err == nil && !c.Served() && c.Identity.Simulated {
+		err = action.AwaitRest.Do(ctx, c)
 	}
 	return true, err
 }

@@ -44,10 +44,7 @@ func (c *serveCommand) Run(ctx context.Context, env *environment) error {
 		log.Error("not started", "error", err)
 		return err
 	}
-	err = c.serve(ctx, s, view.Options{
-		Home: env.home, Address: cmp.Or(c.View, s.Config.Service.ViewAddress), Config: s.Config, Log: log,
-		Games: s.Games, Halt: s.Halt, Lichess: s.Lichess,
-	})
+	err = c.serve(ctx, s, view.Options{Host: &s.Host, Address: cmp.Or(c.View, s.Config.Service.ViewAddress), Log: log})
 	return errors.Join(s.Close(), err) // after the page, so that the next service finds its port free
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"lodestone/internal/action"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
 	"lodestone/internal/game/words"
@@ -50,7 +51,7 @@ func (c *assumeCommand) Run(ctx context.Context, env *environment) error {
 	if !board.Served() && board.Identity.AssumeStart && position.Placement() != physical.StartPlacement() {
 		return errors.New("service.assume_start is set, so the next service would forget this position: run `lodestone serve` first")
 	}
-	if err := board.Assume(ctx, position); err != nil {
+	if err := action.Assume.Do(ctx, board, action.FENBody{FEN: position.FEN()}); err != nil {
 		return err
 	}
 	status, err := board.Status(ctx)
@@ -86,10 +87,10 @@ func (c *setupCommand) Run(ctx context.Context, env *environment) error {
 		return err
 	}
 	defer board.Close()
-	if err := board.Start(ctx, position, game.Setup{}); err != nil {
+	if err := action.Start.Do(ctx, board, action.GameBody{FEN: position.FEN()}); err != nil {
 		return err
 	}
-	if err := board.Wait(ctx); err != nil {
+	if err := action.AwaitPosition.Do(ctx, board); err != nil {
 		return err
 	}
 	fmt.Println("The position is set up.")

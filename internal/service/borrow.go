@@ -38,7 +38,7 @@ func Borrow(ctx context.Context, l *gantry.Launcher, use func(context.Context) e
 		cancel(ErrHalted)
 		err := journal.HaltMark(board.JournalPath(l.Home, l.Config)).SetDurably()
 		<-returned
-		noteAsked(l)
+		markInstructionShown(l)
 		f := fault()
 		if f.MagnetOn {
 			err = errors.New(voice.Fault(f))
@@ -55,8 +55,8 @@ func Borrow(ctx context.Context, l *gantry.Launcher, use func(context.Context) e
 	return err
 }
 
-// noteAsked records that the halt's answer shows what the board needs, so that the first resume is not refused.
-func noteAsked(l *gantry.Launcher) {
+// markInstructionShown records that the halt's answer shows what the board needs, so that the first resume is not refused.
+func markInstructionShown(l *gantry.Launcher) {
 	if j, err := journal.Open(board.JournalPath(l.Home, l.Config), l.Config.Machine); err == nil && l.HeadLost() {
 		state := j.State()
 		state.Asked = true

@@ -89,13 +89,12 @@ func (l *Lock) answerHalts(conn net.Conn, halt func() (string, error)) {
 		go func() {
 			l.halting.RLock()
 			defer l.halting.RUnlock()
-			reply := Reply{ID: r.ID}
-			if r.Op != Halt {
-				reply.Error = "this socket is for halt alone"
-			} else if needs, err := halt(); err != nil {
-				reply.Needs, reply.Error = needs, err.Error()
-			} else {
-				reply.Needs = needs
+			reply, err := Reply{ID: r.ID}, errors.New("this socket is for halt alone")
+			if r.Op == Halt {
+				reply.Needs, err = halt()
+			}
+			if err != nil {
+				reply.Text = err.Error()
 			}
 			_ = json.NewEncoder(conn).Encode(reply)
 		}()

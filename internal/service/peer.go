@@ -1,6 +1,7 @@
 package service
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -9,23 +10,21 @@ import (
 	"net"
 	"sync"
 
-	"lodestone/internal/chess/rules"
+	"lodestone/internal/action"
 	"lodestone/internal/game"
 )
 
-// peer is the service's end of one connection. A GUI's requests take effect in order; those that are answered have
-// goroutines of their own.
+// peer is the service's end of one connection. A request that is answered runs in a goroutine of its own.
 type peer struct {
 	service *Service
-	session *game.Session // nil before Hello
-	game    *rules.Game   // the last one followed
-	pending sync.Map      // of context.CancelFunc by ID
+	client  *action.Client // nil before Hello
+	pending sync.Map       // of context.CancelFunc by ID
 
 	writing sync.Mutex
 	out     *json.Encoder
 }
 
-func (s *Service) converse(conn net.Conn) {
+func (s *Service) serveConnection(conn net.Conn) {
 	defer conn.Close()
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
@@ -40,12 +39,12 @@ func (s *Service) converse(conn net.Conn) {
 			break
 		}
 		if err := p.dispatch(ctx, r); err != nil {
-			p.send(r.ID, Reply{}, err)
+			p.answer(r.ID, nil, err)
 		}
 	}
-	if p.session != nil {
-		s.depart()
-		p.session.Leave()
+	if p.client != nil {
+		s.removeClient()
+		p.client.Leave()
 	}
 	select {
 	case <-s.stopping:
@@ -55,35 +54,36 @@ func (s *Service) converse(conn net.Conn) {
 }
 
 func (p *peer) dispatch(ctx context.Context, r Request) error {
+	a, known := action.Table[r.Op]
+	run := func(ctx context.Context) (any, error) {
+		return a.Run(action.Call{Context: ctx, Host: &p.service.Host, Client: p.client}, bytes.NewReader(r.Body))
+	}
 	switch {
-	case r.Op == Halt:
-		go func() { // it takes no lock of the game's, so that nothing can hold it up
-			needs, err := p.service.halt()
-			p.write(nil, r.ID, Reply{Needs: needs}, err)
-		}()
-	case p.session == nil:
+	case p.client == nil:
 		return p.greet(ctx, r)
 	case r.Op == Cancel:
 		if cancel, ok := p.pending.Load(r.ID); ok {
 			cancel.(context.CancelFunc)()
 		}
+	case !known:
+		return fmt.Errorf("the board service knows no request %.20q", r.Op)
 	case r.ID == 0:
-		return p.follow(r)
+		_, err := run(ctx)
+		return err
 	default:
 		ctx, cancel := context.WithCancel(ctx)
 		p.pending.Store(r.ID, cancel)
-		followed := cmp.Or(p.game, rules.NewGame(rules.Start()))
 		go func() {
 			defer cancel()
 			defer p.pending.Delete(r.ID)
-			reply, err := p.answer(ctx, r, followed)
-			p.send(r.ID, reply, err)
+			reply, err := run(ctx)
+			p.answer(r.ID, reply, err)
 		}()
 	}
 	return nil
 }
 
-func (p *peer) greet(ctx context.Context, r Request) (err error) {
+func (p *peer) greet(ctx context.Context, r Request) error {
 	if r.Op != Hello {
 		return errors.New("the client did not say hello")
 	}
@@ -91,16 +91,22 @@ func (p *peer) greet(ctx context.Context, r Request) (err error) {
 		return fmt.Errorf("the board service is of version %d and this program of version %d: run `lodestone stop` first",
 			Version, r.Version)
 	}
-	if p.session, err = p.service.Games.Join(cmp.Or(r.Planner, p.service.options.Planner)); err != nil {
+	var planner string
+	if err := json.Unmarshal(r.Body, &planner); err != nil {
 		return err
 	}
-	p.service.arrive()
-	p.send(r.ID, Reply{Identity: &p.service.identity}, nil)
+	session, err := p.service.Games.Join(cmp.Or(planner, p.service.options.Planner))
+	if err != nil {
+		return err
+	}
+	p.client = &action.Client{Session: session, Note: p.note}
+	p.service.addClient()
+	p.answer(r.ID, p.service.identity, nil)
 	go func() {
 		for {
 			select {
-			case <-p.session.Told():
-				p.send(0, Reply{}, nil)
+			case <-session.Told():
+				p.answer(0, nil, nil)
 			case <-ctx.Done():
 				return
 			}
@@ -109,27 +115,34 @@ func (p *peer) greet(ctx context.Context, r Request) (err error) {
 	return nil
 }
 
-func (p *peer) send(id int, reply Reply, err error) { p.write(p.session, id, reply, err) }
-
-// write sends the session's waiting notices too, so that they always come before the answer that they led up to. A
-// failure is ignored: what a dead client had sent is still read and carried out.
-func (p *peer) write(session *game.Session, id int, reply Reply, err error) {
-	p.writing.Lock()
-	defer p.writing.Unlock()
-	reply.ID = id
-	if session != nil {
-		reply.Notices = p.service.notices(session)
+// answer sends the waiting notices too, so that they always come before the answer that they led up to. A failure to
+// write is ignored: what a dead client had sent is still read and carried out.
+func (p *peer) answer(id int, body any, err error) {
+	reply := Reply{ID: id}
+	if body != nil {
+		reply.Body, err = json.Marshal(body)
 	}
 	if err != nil {
-		reply.Error = p.service.Voice.Error(err)
+		reply.Refusal = newRefusal(err, p.service.Voice.Error(WithLoginHint(err)))
+	}
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	if p.client != nil {
+		reply.Notices = p.takeNotices()
 	}
 	_ = p.out.Encode(reply)
 }
 
-// notices takes a session's events, and puts them in words.
-func (s *Service) notices(session *game.Session) (notices []Notice) {
-	for _, e := range session.Events() {
-		text, wrong := s.Voice.Event(e)
+func (p *peer) note(text string) {
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	_ = p.out.Encode(Reply{Notices: []Notice{{Kind: game.OnlineNews, Text: text}}})
+}
+
+// takeNotices takes the client's events, and puts them in words.
+func (p *peer) takeNotices() (notices []Notice) {
+	for _, e := range p.client.Events() {
+		text, wrong := p.service.Voice.Event(e)
 		if text != "" {
 			notices = append(notices, Notice{Kind: e.Kind, Text: text, Wrong: wrong, Score: e.Result.Score})
 		}

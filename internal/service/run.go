@@ -17,7 +17,7 @@ func (s *Service) Run(ctx context.Context, view, viewNote string, ready func()) 
 		return err
 	}
 	defer listener.Close()
-	go acceptAll(listener, s.converse)
+	go acceptAll(listener, s.serveConnection)
 	ready()
 	defer context.AfterFunc(ctx, s.Board.Close)()
 	s.awaitEnd(ctx)
@@ -58,20 +58,20 @@ func (s *Service) abandoned(idleTime time.Duration) bool {
 	return s.clients == 0 && time.Since(s.leftAt) >= idleTime
 }
 
-func (s *Service) arrive() {
+func (s *Service) addClient() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.clients++
 }
 
-// depart stops a detached service whose board never worked, so that the next try reads the machine file afresh.
-func (s *Service) depart() {
+// removeClient stops a detached service whose board never worked, so that the next try reads the machine file afresh.
+func (s *Service) removeClient() {
 	status, _ := s.Board.Status()
 	online := s.busyOnline()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.clients, s.leftAt = s.clients-1, time.Now()
-	neverWorked := !s.used.Load() && status.Fault.Stands() && !status.Fault.MagnetOn && !online
+	neverWorked := !s.backendOpened.Load() && status.Fault.Stands() && !status.Fault.MagnetOn && !online
 	if s.options.Mode == Detached && s.clients == 0 && neverWorked {
 		s.stop()
 	}

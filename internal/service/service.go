@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"lodestone/internal/action"
 	"lodestone/internal/board"
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/board/sense"
@@ -50,21 +51,19 @@ type Options struct {
 
 // Service is a board, its game and their clients.
 type Service struct {
-	Board   *board.Board
-	Games   *game.Manager
-	Lichess *lichess.Bridge
-	Config  *config.Config
-	Voice   words.Voice
+	action.Host
+	Board *board.Board
+	Voice words.Voice
 
-	options  Options
-	identity Identity
-	launcher *gantry.Launcher
-	used     atomic.Bool    // the backend has been open
-	sensors  *sense.Sensors // nil with none, or if they are not needed
-	lock     *Lock          // nil for a private simulator
-	stop     func()
-	stopping chan struct{} // closed when a client has asked it to stop
-	closed   chan struct{}
+	options       Options
+	identity      Identity
+	launcher      *gantry.Launcher
+	backendOpened atomic.Bool
+	sensors       *sense.Sensors // nil with none, or if they are not needed
+	lock          *Lock          // nil for a private simulator
+	stop          func()
+	stopping      chan struct{} // closed when a client has asked it to stop
+	closed        chan struct{}
 
 	realBoard sync.Mutex // held while a simulator reaches the real board
 	released  bool       // under realBoard: the port is no longer ours to open
@@ -81,9 +80,10 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 		return nil, err
 	}
 	s := &Service{
-		Config: c, options: options, leftAt: time.Now(), stopping: make(chan struct{}), closed: make(chan struct{}),
+		options: options, leftAt: time.Now(), stopping: make(chan struct{}), closed: make(chan struct{}),
 		launcher: &gantry.Launcher{Home: options.Home, Config: c, Log: options.Log},
 	}
+	s.Host = action.Host{Home: options.Home, Config: c, Halt: s.halt}
 	s.stop = sync.OnceFunc(func() { close(s.stopping) })
 	if err := s.take(ctx); err != nil {
 		s.lock.Release()
@@ -119,7 +119,7 @@ func (s *Service) take(ctx context.Context) (err error) {
 	}
 	c.Machine = s.launcher.Map.Machine
 	if !c.Backend.Simulated() && o.Mode != Inspect {
-		_ = o.Choice.remember(o.Home) // a halt then marks the journal alone
+		_ = o.Choice.saveAsLastBoard(o.Home) // a halt then marks the journal alone
 	}
 	planner, err := pathing.NewPlanner(o.Planner, c.Machine)
 	if err != nil {
@@ -131,7 +131,7 @@ func (s *Service) take(ctx context.Context) (err error) {
 	}
 	saved := board.StatePath(o.Home, c, "game") + ".json"
 	boardOptions := board.Options{
-		Config: c, Backend: noting{board.Launched(s.launcher), &s.used}, Planner: planner, Log: o.Log, Private: private,
+		Config: c, Backend: trackedBackend{board.Launched(s.launcher), &s.backendOpened}, Planner: planner, Log: o.Log, Private: private,
 		Tidy:    c.Service.AssumeStart && !o.KeepLayout && o.Mode != Inspect && (private || !game.LatelyOnline(saved)),
 		Passive: o.Mode == Inspect && !c.Backend.Simulated(),
 		Probe:   o.Mode == Foreground && !c.Backend.Simulated(),
@@ -151,21 +151,21 @@ func (s *Service) take(ctx context.Context) (err error) {
 	if s.Lichess = lichess.New(s.Games, o.Home, site); serving {
 		s.Lichess.Serve()
 	}
-	s.lock.AnswerHalts(s.halt)
+	s.lock.AnswerHalts(s.AnswerHalt)
 	go s.watchRealMagnet()
 	return nil
 }
 
-// noting is a backend that notes when it has been opened.
-type noting struct {
+// trackedBackend records that it has been opened.
+type trackedBackend struct {
 	board.Backend
 	opened *atomic.Bool
 }
 
-func (n noting) Open(ctx context.Context) (board.Gantry, error) {
-	opened, err := n.Backend.Open(ctx)
+func (b trackedBackend) Open(ctx context.Context) (board.Gantry, error) {
+	opened, err := b.Backend.Open(ctx)
 	if err == nil {
-		n.opened.Store(true)
+		b.opened.Store(true)
 	}
 	return opened, err
 }
@@ -178,13 +178,13 @@ func Recorded(home string, c *config.Config, keepLayout bool) board.Status {
 	})
 }
 
-// Halt halts the board. It returns an error if a magnet may still be on.
-func (s *Service) Halt() error {
+func (s *Service) halt() error {
 	err := s.Board.Halt()
 	return errors.Join(s.switchOffRealMagnet(), err)
 }
 
-func (s *Service) halt() (needs string, err error) {
+// AnswerHalt halts the board, and says what it then needs. It returns an error if a magnet may still be on.
+func (s *Service) AnswerHalt() (needs string, err error) {
 	if err = s.Halt(); err != nil {
 		err = errors.New(s.Voice.Error(err))
 	}
@@ -195,7 +195,7 @@ func (s *Service) halt() (needs string, err error) {
 // Pipe returns a connection within this process.
 func (s *Service) Pipe() net.Conn {
 	near, far := net.Pipe()
-	go s.converse(far)
+	go s.serveConnection(far)
 	return near
 }
 

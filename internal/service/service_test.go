@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lodestone/internal/action"
 	"lodestone/internal/board"
 	"lodestone/internal/service"
 )
@@ -24,9 +25,12 @@ func TestAnotherVersionIsToldSoButMayHalt(t *testing.T) {
 		require.NoError(t, json.NewDecoder(conn).Decode(&reply))
 		return reply
 	}
-	assert.Contains(t, call(service.Request{ID: 1, Op: service.Hello, Version: service.Version + 1}).Error, "run `lodestone stop` first")
-	assert.Contains(t, call(service.Request{ID: 2, Op: service.Resume}).Error, "hello")
-	assert.Empty(t, call(service.Request{ID: 3, Op: service.Halt}).Error)
+	assert.Contains(t, call(service.Request{ID: 1, Op: service.Hello, Version: service.Version + 1}).Text, "run `lodestone stop` first")
+	assert.Contains(t, call(service.Request{ID: 2, Op: action.Resume.Name}).Text, "hello")
+	conn, err = service.DialToHalt(s.Home)
+	require.NoError(t, err)
+	defer conn.Close()
+	assert.Empty(t, call(service.Request{ID: 3, Op: service.Halt}).Text)
 	status, _ := s.Board.Status()
 	assert.Equal(t, board.Halted, status.State)
 }

@@ -24,33 +24,21 @@ func socketDir(home string) string {
 	if resolved, err := filepath.EvalSymlinks(home); err == nil {
 		home = resolved
 	}
-	return socketDirAt(home)
-}
-
-func socketDirAt(path string) string {
 	const longest = 100 // that every system takes
-	if dir := filepath.Join(path, "run"); len(filepath.Join(dir, serviceSocket)) <= longest {
+	if dir := filepath.Join(home, "run"); len(filepath.Join(dir, serviceSocket)) <= longest {
 		return dir
 	}
-	return shortDir(path)
+	return shortDir(home)
 }
 
 // Dial connects to a home's service.
 func Dial(home string) (net.Conn, error) { return dial(home, serviceSocket) }
 
 // DialToHalt connects to whoever holds a home's board, service or not.
-func DialToHalt(home string) (net.Conn, error) {
-	if conn, err := dial(home, haltSocket); err == nil {
-		return conn, nil
-	}
-	return Dial(home) // an earlier release has no other
-}
+func DialToHalt(home string) (net.Conn, error) { return dial(home, haltSocket) }
 
 func dial(home, name string) (net.Conn, error) {
-	for _, dir := range []string{socketDir(home), socketDirAt(home)} { // an earlier release followed no links
-		if checkOwner(dir) != nil {
-			continue
-		}
+	if dir := socketDir(home); checkOwner(dir) == nil {
 		if conn, err := net.DialTimeout("unix", filepath.Join(dir, name), time.Second); err == nil {
 			return conn, nil
 		}

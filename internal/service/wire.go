@@ -1,86 +1,86 @@
 package service
 
 import (
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"lodestone/internal/board"
 	"lodestone/internal/game"
-	"lodestone/internal/game/lichess"
 	"lodestone/physical"
 )
 
 // Version changes whenever a client and a service of different releases could misunderstand each other.
-const Version = 2
+const Version = 3
 
-// Op is what a Request asks for.
-type Op string
-
-// Hello, Halt and Stop keep their form in every version, so that any release can stop any other's board. All others
-// must follow a Hello.
+// The requests that manage a connection. Any other is the name of an action, and must follow Hello. Halt and Stop keep
+// their form in every version, so that the board can always be stopped.
 const (
-	Hello Op = "hello" // Version, Planner; answered with Identity
-	Halt  Op = "halt"  // answered with Needs
-	Stop  Op = "stop"  // answered by the end of the connection
-	Leave Op = "leave" // likewise
-
-	// These are a GUI's, take effect in order, and have no answer.
-	HandMoves    Op = "hand-moves" // On
-	NewGame      Op = "new-game"
-	Follow       Op = "follow"        // Game or Moves
-	Think        Op = "think"         // Side
-	Expect       Op = "expect"        // FEN, Moves
-	ReportEngine Op = "report-engine" // Text
-	Cancel       Op = "cancel"        // the request of the same ID
-
-	AwaitHand Op = "await-hand" // in the game last followed; answered with Text, a move
-	SensorLog Op = "sensor-log" // answered with Text
-	Rest      Op = "rest"
-	Wait      Op = "wait"
-	Plan      Op = "plan"   // From, To; answered with Plan
-	Status    Op = "status" // answered with Status
-	Resume    Op = "resume" // Number, of the fault
-	CarryOn   Op = "carry-on"
-	Assume    Op = "assume" // FEN
-
-	Start       Op = "start" // FEN, Setup
-	Attend      Op = "attend"
-	Enter       Op = "enter" // Text; answered once it is a person's turn
-	Confirm     Op = "confirm"
-	TakeBack    Op = "take-back"
-	Resign      Op = "resign"
-	AgreeDraw   Op = "agree-draw"
-	Replay      Op = "replay"       // Game, Replay, Number, of the ply; answered when it has been played out
-	PauseReplay Op = "pause-replay" // only the client's own
+	Hello  = "hello"  // with Version, and a planner's name as the body; answered with Identity
+	Cancel = "cancel" // the request of the same ID
+	Leave  = "leave"  // answered by the end of the connection
+	Stop   = "stop"   // ends the service, and is answered as Leave is
+	Halt   = "halt"   // on the halt socket, where it is answered with Needs
 )
 
-// Request is a line of JSON from a client.
+// Request is a line of JSON from a client. Those with no ID take effect in order, and are answered only if they fail.
 type Request struct {
-	ID      int `json:",omitempty"` // of a request that is answered
-	Op      Op
-	Version int                `json:",omitempty"`
-	Planner string             `json:",omitempty"`
-	On      bool               `json:",omitempty"`
-	Number  int                `json:",omitempty"`
-	Side    physical.Colour    `json:",omitempty"`
-	Text    string             `json:",omitempty"`
-	Game    string             `json:",omitempty"` // as in a position command; empty to extend the last one sent
-	Moves   []string           `json:",omitempty"`
-	FEN     string             `json:",omitempty"`
-	From    physical.Placement `json:",omitzero"`
-	To      physical.Placement `json:",omitzero"`
-	Setup   game.Setup         `json:",omitzero"`
-	Replay  game.Replay        `json:",omitzero"`
-	Lichess lichess.Request    `json:",omitzero"`
-	Action  string             `json:",omitempty"`
+	ID      int `json:",omitempty"`
+	Op      string
+	Version int             `json:",omitempty"`
+	Body    json.RawMessage `json:",omitempty"`
 }
 
 // Reply is a line of JSON from the service: the answer to a request, or notices alone.
 type Reply struct {
-	ID       int            `json:",omitempty"`
-	Notices  []Notice       `json:",omitempty"`
-	Error    string         `json:",omitempty"`
-	Text     string         `json:",omitempty"`
-	Needs    string         `json:",omitempty"` // what a halted board does
-	Identity *Identity      `json:",omitempty"`
-	Status   *game.Status   `json:",omitempty"`
-	Plan     *physical.Plan `json:",omitempty"`
+	ID      int             `json:",omitempty"`
+	Notices []Notice        `json:",omitempty"`
+	Body    json.RawMessage `json:",omitempty"`
+	Needs   string          `json:",omitempty"` // the instruction of a halted board
+	Refusal
+}
+
+// Refusal is an error that has crossed the socket. errors.Is still finds the sentinels in it, and errors.As the fault.
+type Refusal struct {
+	Text   string       `json:"Error,omitempty"` // in the commands' words
+	Causes []string     `json:",omitempty"`      // a sentinel is known by its text, which is the same in both processes
+	Fault  *board.Fault `json:",omitempty"`
+}
+
+func newRefusal(err error, text string) Refusal {
+	r := Refusal{Text: text, Causes: causes(err)}
+	if fault, ok := errors.AsType[board.Fault](err); ok {
+		r.Fault = &fault
+	}
+	return r
+}
+
+// causes returns the texts of the innermost errors.
+func causes(err error) (texts []string) {
+	if inner := errors.Unwrap(err); inner != nil {
+		return causes(inner)
+	}
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return []string{err.Error()}
+	}
+	for _, inner := range joined.Unwrap() {
+		texts = append(texts, causes(inner)...)
+	}
+	return texts
+}
+
+func (r *Refusal) Error() string { return r.Text }
+
+// Is reports whether the service's error held a sentinel.
+func (r *Refusal) Is(target error) bool { return slices.Contains(r.Causes, target.Error()) }
+
+// Unwrap returns the fault, if that is why the request was refused.
+func (r *Refusal) Unwrap() error {
+	if r.Fault == nil {
+		return nil
+	}
+	return *r.Fault
 }
 
 // Notice is an event, in words.

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"lodestone/internal/action"
 	"lodestone/internal/sys/atomicfile"
 )
 
@@ -83,7 +84,7 @@ func (g *guard) refusal(r *http.Request) string {
 		return "This is not a name of the board's. Use the address that `lodestone status` prints."
 	case origin != "" && origin != "http://"+r.Host, new(http.CrossOriginProtection).Check(r) != nil:
 		return "Other sites may not use the board."
-	case g.token == "", strings.HasPrefix(r.URL.Path, assets), r.URL.Path == signInPath:
+	case g.token == "", strings.HasPrefix(r.URL.Path, assets), r.URL.Path == action.SignInPath:
 	case subtle.ConstantTimeCompare([]byte(given), []byte(g.token)) != 1:
 		return "The token is missing or wrong, or has been changed. Use the address that `lodestone status` prints."
 	}

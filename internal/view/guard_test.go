@@ -1,11 +1,14 @@
 package view
 
 import (
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+
+	"lodestone/internal/action"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -21,7 +24,7 @@ func TestOnlyThePageItselfGetsThrough(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, shared.address, again.address, "the token outlasts a restart")
 
-	handler := new(View).serveAction(plain(func() error { return nil }))
+	handler := new(View).serveAction(action.Action{Run: func(action.Call, io.Reader) (any, error) { return nil, nil }})
 	for _, c := range []struct {
 		guard                *guard
 		target, header, text string
@@ -49,13 +52,19 @@ func TestOnlyThePageItselfGetsThrough(t *testing.T) {
 	}
 }
 
-func TestGETChangesNothing(t *testing.T) {
-	v := &View{}
-	for name := range v.actions() {
+func TestGETChangesNothingAndThePageLacksTheSocketsOwnActions(t *testing.T) {
+	routes, socketOnly := new(View).routes(), 0
+	for name, a := range action.Table {
+		method, want := http.MethodGet, http.StatusMethodNotAllowed
+		if a.Flags&action.SocketOnly != 0 {
+			method, want = http.MethodPost, http.StatusNotFound
+			socketOnly++
+		}
 		response := httptest.NewRecorder()
-		v.routes().ServeHTTP(response, httptest.NewRequest(http.MethodGet, "/api/"+name, nil))
-		assert.Equal(t, http.StatusMethodNotAllowed, response.Code, name)
+		routes.ServeHTTP(response, httptest.NewRequest(method, "/api/"+name, nil))
+		assert.Equal(t, want, response.Code, name)
 	}
+	assert.Positive(t, socketOnly)
 }
 
 func TestAPastedTokenIsTakenOnlyFromThisComputer(t *testing.T) {

@@ -1,10 +1,7 @@
 package view
 
 import (
-	"context"
-	"errors"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -14,10 +11,6 @@ import (
 	"lodestone/internal/game/words"
 )
 
-// signInPath is where Lichess sends the browser back to. It needs no token of the page's: only the answer to a sign-in
-// that the page has begun does anything there.
-const signInPath = "/lichess/signed-in"
-
 type lichessState struct {
 	SignedIn  bool            `json:"signedIn"`
 	Account   string          `json:"account"`
@@ -26,8 +19,8 @@ type lichessState struct {
 	Busy      bool            `json:"busy"` // a request is under way
 	Notes     []string        `json:"notes"`
 
-	Mode          game.OnlineMode `json:"mode"` // empty once the game is over
-	NeedsSignIn   bool            `json:"needsSignIn"`
+	Mode          game.OnlineMode `json:"mode"`        // empty once the game is over
+	NeedsSignIn   bool            `json:"needsSignIn"` // the token is of no use
 	DrawOffered   bool            `json:"drawOffered"`
 	TakebackAsked bool            `json:"takebackAsked"`
 	Abortable     bool            `json:"abortable"`
@@ -86,34 +79,7 @@ func lichessCaption(s game.Status) string {
 	return turnCaption(g, s.Board.Felt != nil)
 }
 
-func (v *View) lichessActions() map[string]action {
-	bridge := v.Lichess
-	return map[string]action{
-		"lichess/begin-sign-in": query(v.beginSignIn),
-		"lichess/sign-in": command(func(ctx context.Context, body struct{ Token string }) error {
-			if _, err := bridge.Keeper.SignIn(ctx, body.Token); err != nil {
-				return err
-			}
-			return bridge.SignedIn()
-		}).withSecret(),
-		"lichess/sign-out":   command(func(ctx context.Context, _ struct{}) error { return bridge.SignOut(ctx) }),
-		"lichess/connect":    plain(bridge.Connect),
-		"lichess/disconnect": plain(func() error { bridge.Disconnect(); return nil }),
-		"lichess/get":        command(func(_ context.Context, r lichess.Request) error { return bridge.Start(r) }),
-		"lichess/act": command(func(ctx context.Context, body struct{ Action, Text string }) error {
-			return bridge.Act(ctx, body.Action, body.Text)
-		}),
-	}
-}
-
-func (v *View) beginSignIn(_ context.Context, body struct{ Origin string }) (map[string]string, error) {
-	origin, err := url.Parse(body.Origin)
-	if err != nil || origin.Host == "" || body.Origin != "http://"+origin.Host {
-		return nil, errors.New("the origin must be the page's, as in http://localhost:8064")
-	}
-	return map[string]string{"address": v.Lichess.Keeper.Begin(body.Origin + signInPath), "tokenPage": v.Lichess.Keeper.TokenPage()}, nil
-}
-
+// finishSignIn needs no token of the page's: only the answer to a sign-in that the page has begun does anything here.
 func (v *View) finishSignIn(w http.ResponseWriter, r *http.Request) {
 	identity, err := v.Lichess.Keeper.Finish(r.Context(), r.RequestURI)
 	if err == nil {

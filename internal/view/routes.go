@@ -1,16 +1,23 @@
 package view
 
 import (
-	"cmp"
-	"context"
-	"fmt"
-	"maps"
+	"encoding/json"
+	"errors"
+	"mime"
 	"net/http"
+	"net/netip"
 
-	"lodestone/internal/chess/rules"
-	"lodestone/internal/game"
-	"lodestone/internal/game/player"
-	"lodestone/physical"
+	"lodestone/internal/action"
+	"lodestone/internal/game/words"
+)
+
+const (
+	maxBodyBytes      = 4096
+	maxLargeBodyBytes = 12 << 20 // which holds a file of 8 MB in base64
+	// voiceHeader set to "page" asks for refusals that name the page's buttons, in place of commands.
+	voiceHeader = "Lodestone-Voice"
+
+	exposedToken = "a token is taken only on the board's own computer. This one has crossed the network unencrypted: revoke it, and use Sign in on Lichess"
 )
 
 // routes lists all that is served. docs/view.md describes each.
@@ -23,132 +30,51 @@ func (v *View) routes() http.Handler {
 	mux.HandleFunc("GET /games.pgn", v.downloadAll)
 	mux.HandleFunc("GET /games/{file}", v.downloadOne)
 	mux.HandleFunc("GET /sensors.log", v.downloadSensorLog)
-	mux.HandleFunc("GET "+signInPath, v.finishSignIn)
-	actions := v.actions()
-	maps.Copy(actions, v.lichessActions())
-	for name, a := range actions {
-		mux.HandleFunc("POST /api/"+name, v.serveAction(a))
+	mux.HandleFunc("GET "+action.SignInPath, v.finishSignIn)
+	for name, a := range action.Table {
+		if a.Flags&action.SocketOnly == 0 {
+			mux.HandleFunc("POST /api/"+name, v.serveAction(a))
+		}
 	}
 	return mux
 }
 
-func (v *View) actions() map[string]action {
-	games := v.Games
-	return map[string]action{
-		"halt":    plain(v.Halt),
-		"resume":  command(v.resume),
-		"assume":  command(v.assume),
-		"dismiss": plain(func() error { games.Board().Dismiss(); return nil }),
-
-		"reset":    plain(func() error { return v.arrange(rules.Start()) }),
-		"setup":    command(v.setUp),
-		"start":    command(v.start),
-		"play-on":  command(v.playOn),
-		"read-fen": query(readFEN),
-
-		"move":     command(v.move),
-		"takeback": plain(games.TakeBack),
-		"swap":     plain(games.Swap),
-		"watch":    plain(games.Watch),
-		"resign":   command(v.resign),
-		"draw":     plain(games.AgreeDraw),
-
-		"read-pgn": query(readPGN).upTo(maxPGNBodyBytes),
-		"replay":   query(v.replay).upTo(maxPGNBodyBytes),
-		"pause":    command(v.pause),
-		"step":     command(v.step),
-
-		"touch":   command(v.touch),
-		"confirm": plain(games.Confirm),
-		"promote": command(v.promote),
+// serveAction insists on JSON, which a form on another site cannot send.
+func (v *View) serveAction(a action.Action) http.HandlerFunc {
+	maxBytes := int64(maxBodyBytes)
+	if a.Flags&action.LargeBody != 0 {
+		maxBytes = maxLargeBodyBytes
 	}
-}
-
-func (v *View) resume(ctx context.Context, body struct{ Fault int }) error {
-	return v.Games.Resume(ctx, body.Fault)
-}
-
-func (v *View) assume(ctx context.Context, _ struct{}) error {
-	return v.Games.Assume(ctx, rules.Start())
-}
-
-type fenBody struct{ FEN string }
-
-func (v *View) setUp(_ context.Context, body fenBody) error {
-	position, err := rules.ParseSetup(body.FEN)
-	if err != nil {
-		return err
-	}
-	return v.arrange(position)
-}
-
-// arrange leaves the pieces facing as they do, since turning them round moves every one.
-func (v *View) arrange(position rules.Position) error {
-	status, _, _ := v.Games.Status()
-	return v.Games.Start(position, game.Setup{Turned: status.Game.Turned})
-}
-
-func readFEN(_ context.Context, body fenBody) (map[string]string, error) {
-	position, err := rules.ParseSetup(body.FEN)
-	if err != nil {
-		return nil, err
-	}
-	return map[string]string{"fen": position.FEN(), "note": rules.Note(body.FEN)}, nil
-}
-
-type setupBody struct {
-	White, Black player.Kind
-	Level        int
-	Clock, FEN   string
-	Turned       bool
-}
-
-func (b setupBody) setup() (game.Setup, error) {
-	clock, err := game.ParseTimeControl(b.Clock)
-	players := [2]player.Kind{physical.White: b.White, physical.Black: b.Black}
-	return game.Setup{Players: players, Level: b.Level, Clock: clock, Turned: b.Turned}, err
-}
-
-func (v *View) start(_ context.Context, body setupBody) error {
-	setup, err := body.setup()
-	if err != nil {
-		return err
-	}
-	from, err := rules.ParseSetup(cmp.Or(body.FEN, "startpos"))
-	if err != nil {
-		return err
-	}
-	return v.Games.Start(from, setup)
-}
-
-func (v *View) playOn(_ context.Context, body setupBody) error {
-	setup, err := body.setup()
-	if err != nil {
-		return err
-	}
-	return v.Games.PlayOn(setup)
-}
-
-func (v *View) move(ctx context.Context, body struct{ Move string }) error {
-	return v.Games.Enter(ctx, body.Move)
-}
-
-func (v *View) resign(_ context.Context, body struct{ Side string }) error {
-	for _, side := range sides {
-		if body.Side == side.String() {
-			return v.Games.Resign(&side)
+	return func(w http.ResponseWriter, r *http.Request) {
+		if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" {
+			http.Error(w, "the body must be application/json", http.StatusUnsupportedMediaType)
+			return
+		}
+		if peer, _ := netip.ParseAddrPort(r.RemoteAddr); a.Flags&action.ThisComputer != 0 && !peer.Addr().IsLoopback() {
+			http.Error(w, exposedToken, http.StatusForbidden)
+			return
+		}
+		switch reply, err := a.Run(action.Call{Context: r.Context(), Host: v.Host}, http.MaxBytesReader(w, r.Body, maxBytes)); {
+		case errors.Is(err, action.ErrBadBody):
+			http.Error(w, err.Error(), http.StatusBadRequest)
+		case err != nil:
+			http.Error(w, v.voiceFor(r).Error(err), http.StatusConflict)
+		case reply != nil:
+			writeJSON(w, reply)
+		default:
+			w.WriteHeader(http.StatusNoContent)
 		}
 	}
-	if body.Side != "" {
-		return fmt.Errorf("a side is white or black, not %.20q", body.Side)
+}
+
+func (v *View) voiceFor(r *http.Request) words.Voice {
+	if r.Header.Get(voiceHeader) == "page" {
+		return words.Page(v.Config.Machine)
 	}
-	return v.Games.Resign(nil)
+	return words.Commands(v.Config.Machine)
 }
 
-func (v *View) pause(_ context.Context, body struct{ Paused bool }) error {
-	return v.Games.PauseReplay(body.Paused)
-}
-
-func (v *View) step(_ context.Context, body struct{ Plies int }) error {
-	return v.Games.Step(body.Plies)
+func writeJSON(w http.ResponseWriter, reply any) {
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(reply) // it fails only when the client has gone
 }

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"slices"
@@ -18,13 +17,13 @@ import (
 type sensorState struct {
 	Simulated  bool        `json:"simulated"`
 	Summary    string      `json:"summary"`
-	Filled     []string    `json:"filled"`
-	Unknown    []string    `json:"unknown"`
-	Wrong      []point     `json:"wrong"` // squares and slots
-	Prompt     string      `json:"prompt"`
-	Confirm    string      `json:"confirm"` // the notation of a move that waits for it
-	Candidates []candidate `json:"candidates"`
-	Promotion  string      `json:"promotion"` // the piece of the next one, while a pawn can promote by hand
+	Filled     []string    `json:"filled"`     // the squares on which a piece is felt
+	Unknown    []string    `json:"unknown"`    // the squares that are masked or unread
+	Wrong      []point     `json:"wrong"`      // the squares and slots that differ from the record
+	Prompt     string      `json:"prompt"`     // what a person who is moving pieces should know
+	Confirm    string      `json:"confirm"`    // the notation of a move that waits for it
+	Candidates []candidate `json:"candidates"` // a move that was not seen may be any of these
+	Promotion  string      `json:"promotion"`  // the piece of the next one, while a pawn can promote by hand
 }
 
 type candidate struct {
@@ -86,24 +85,6 @@ func prompt(h game.Hand) string {
 func mayPromoteByHand(g *game.Game) bool {
 	promotes := func(m rules.Move) bool { return m.Promotion != physical.Unknown }
 	return (g.ToMove().IsPerson() || g.ToMove() == player.GUI) && !g.Result.Over() && slices.ContainsFunc(g.Moves.Position().Moves(), promotes)
-}
-
-func (v *View) touch(_ context.Context, body struct{ Square string }) error {
-	square, err := physical.ParseSquare(body.Square)
-	if err != nil {
-		return err
-	}
-	status, _, _ := v.Games.Status()
-	return v.Games.Board().Touch(status.Game.Square(square))
-}
-
-func (v *View) promote(_ context.Context, body struct{ Kind string }) error {
-	for _, kind := range []physical.Kind{physical.Queen, physical.Rook, physical.Bishop, physical.Knight} {
-		if body.Kind == kind.String() {
-			return v.Games.Promote(kind)
-		}
-	}
-	return fmt.Errorf("a pawn promotes to a queen, rook, bishop or knight, not %.20q", body.Kind)
 }
 
 func (v *View) downloadSensorLog(w http.ResponseWriter, _ *http.Request) {

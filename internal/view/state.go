@@ -17,15 +17,17 @@ const (
 	writeTimeout  = 10 * time.Second // for a viewer that does not read
 )
 
-// state is all that the page shows. page/types.js describes the same fields.
+//go:generate go test -run TestThePagesTypesAreCurrent -update
+
+// state is all that the page shows. Its squares are the game's, and its pieces are named by their index in pieces.
 type state struct {
-	Edition string `json:"edition"`
+	Edition string `json:"edition"` // of the page, which reloads at a change
 	tableState
 	gantryState
 	faultState
 	noteState
 	Game    gameState    `json:"game"`
-	Sensors *sensorState `json:"sensors"`
+	Sensors *sensorState `json:"sensors"` // nil with none
 	Lichess lichessState `json:"lichess"`
 }
 

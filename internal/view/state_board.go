@@ -13,14 +13,14 @@ import (
 // gantryState is what the board is doing, and how much it has left to do.
 type gantryState struct {
 	State         board.State `json:"state"`
-	Activity      string      `json:"activity"`
+	Activity      string      `json:"activity"` // At rest, Moving, Connecting, Halted or Needs you
 	Badge         string      `json:"badge"`
-	Magnet        string      `json:"magnet"`
-	Jobs          int         `json:"jobs"`
+	Magnet        string      `json:"magnet"` // on, off, may be on or unknown
+	Jobs          int         `json:"jobs"`   // the placements still to reach
 	DragsDone     int         `json:"dragsDone"`
-	Seconds       float64     `json:"seconds"`
+	Seconds       float64     `json:"seconds"` // of the plan in hand
 	SecondsLeft   float64     `json:"secondsLeft"`
-	SecondsQueued float64     `json:"secondsQueued"`
+	SecondsQueued float64     `json:"secondsQueued"` // a rough figure for the jobs after it
 }
 
 func describeGantry(s board.Status) gantryState {
@@ -73,8 +73,8 @@ func magnet(s board.Status) string {
 type faultState struct {
 	Fault       string     `json:"fault"`       // in the commands' words
 	Instruction string     `json:"instruction"` // in the page's
-	FaultNumber int        `json:"faultNumber"`
-	Remedies    []string   `json:"remedies"` // the actions that can end it
+	FaultNumber int        `json:"faultNumber"` // 0 with no fault
+	Remedies    []string   `json:"remedies"`    // the actions that can end it
 	Doubt       *int       `json:"doubt"`
 	AskedAt     point      `json:"askedAt"`
 	Handovers   []handover `json:"handovers"` // the doubt too

@@ -17,23 +17,23 @@ import (
 var sides = []physical.Colour{physical.White, physical.Black}
 
 type gameState struct {
-	Moves    []notedMove       `json:"moves"`
-	Last     string            `json:"last"`
+	Moves    []notedMove       `json:"moves"`   // the last 600
+	Last     string            `json:"last"`    // move, as in e2e4
 	Legal    []string          `json:"legal"`   // that a person may play now
 	Castles  map[string]string `json:"castles"` // those of Legal, by the squares of king and rook
 	Caption  string            `json:"caption"`
 	Playable bool              `json:"playable"`
 	Watching bool              `json:"watching"`
 
-	Number int          `json:"number"`
+	Number int          `json:"number"` // changes with each game
 	FEN    string       `json:"fen"`
 	Turn   string       `json:"turn"`
 	Check  string       `json:"check"`  // the king's square
 	Result string       `json:"result"` // the score, once the pieces show it
 	Over   bool         `json:"over"`
-	Final  bool         `json:"final"`
-	Locked bool         `json:"locked"`
-	Turned bool         `json:"turned"`
+	Final  bool         `json:"final"`  // no takeback can undo how it ended
+	Locked bool         `json:"locked"` // a GUI has the board
+	Turned bool         `json:"turned"` // the pieces are turned round, so the game's a1 is the table's h8
 	Level  int          `json:"level"`
 	Seats  []seat       `json:"seats"` // White's first
 	Clock  *clockState  `json:"clock"`
@@ -42,13 +42,13 @@ type gameState struct {
 
 type seat struct {
 	Side   string      `json:"side"`
-	Kind   player.Kind `json:"kind"`
+	Kind   player.Kind `json:"kind"` // empty until someone moves
 	Person bool        `json:"person"`
 	Name   string      `json:"name"`
 }
 
 type clockState struct {
-	Left    [2]float64 `json:"left"` // in seconds
+	Left    [2]float64 `json:"left"` // in real seconds, White's first
 	Running bool       `json:"running"`
 	Held    bool       `json:"held"`
 }

@@ -13,7 +13,7 @@ type tableState struct {
 	Pieces   []point   `json:"pieces"`
 	Head     point     `json:"head"`
 	Aside    []int     `json:"aside"`
-	OffTable []int     `json:"offTable"`
+	OffTable []int     `json:"offTable"` // in a bin or in a person's hand
 	StandIns []standIn `json:"standIns"`
 	Drags    [][]point `json:"drags"`
 	Motion   *motion   `json:"motion"`
@@ -29,7 +29,7 @@ type standIn struct {
 
 type motion struct {
 	Path         []point `json:"path"`
-	Piece        *int    `json:"piece"`
+	Piece        *int    `json:"piece"`   // the one being dragged, with the magnet on
 	Elapsed      float64 `json:"elapsed"` // in the gantry's seconds, as are the rest
 	Seconds      float64 `json:"seconds"`
 	Grab         float64 `json:"grab"`

@@ -1,7 +1,7 @@
 // Package view serves the page: the board as it moves, and the controls of the board and its game. It is HTTP and
 // drawing only. It reads the latest state and never a queue of them, so no viewer can hold the gantry up.
 //
-// state.go has what goes to the page, and routes.go what comes back. The page itself is templates/ and page/.
+// state.go has what goes to the page, and package action what comes back. The page itself is templates/ and page/.
 package view
 
 import (
@@ -13,9 +13,7 @@ import (
 	"net/http"
 	"time"
 
-	"lodestone/internal/game"
-	"lodestone/internal/game/lichess"
-	"lodestone/internal/machine/config"
+	"lodestone/internal/action"
 )
 
 // DefaultAddress is where the page is served unless the user says otherwise.
@@ -23,12 +21,8 @@ const DefaultAddress = "127.0.0.1:8064"
 
 // Options says what to show, and where.
 type Options struct {
-	Home    string
+	*action.Host
 	Address string // host:port, "off", or empty for the default
-	Games   *game.Manager
-	Halt    func() error
-	Lichess *lichess.Bridge
-	Config  *config.Config
 	Log     *slog.Logger
 }
 

@@ -10,7 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"lodestone/internal/chess/rules"
+	"lodestone/internal/action"
+	"lodestone/internal/game"
 	"lodestone/internal/service"
 )
 
@@ -22,7 +23,7 @@ const (
 	leaveTimeout  = 2 * time.Second  // within what GUIs allow after quit
 )
 
-// Client is a place at a board, with a call for each request. It is safe for concurrent use.
+// Client is a connection to a board, over which any action can be run. It is safe for concurrent use.
 type Client struct {
 	Identity *service.Identity
 
@@ -32,7 +33,6 @@ type Client struct {
 	gone   chan struct{}
 
 	writing sync.Mutex
-	game    *rules.Game // the last one followed
 
 	mu      sync.Mutex
 	lastID  int
@@ -65,20 +65,46 @@ func (c *Client) read() {
 		}
 		if waiter != nil {
 			waiter <- reply
-		} else if reply.ID == 0 && reply.Error != "" {
-			c.notice(service.Notice{Text: reply.Error, Wrong: true})
+		} else if reply.ID == 0 && reply.Text != "" {
+			c.notice(service.Notice{Text: reply.Text, Wrong: true})
 		}
 	}
 }
 
-// post sends a request that has no answer.
-func (c *Client) post(r service.Request) error {
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	return c.write(r)
+// Call runs an action, and reads its reply unless that is nil. The actions' own Do and Ask are its typed forms.
+func (c *Client) Call(ctx context.Context, name string, body, reply any) error {
+	text, err := json.Marshal(body)
+	if err != nil {
+		return err
+	}
+	r := service.Request{Op: name, Body: text}
+	if name == service.Hello {
+		r.Version = service.Version
+	}
+	answer, err := c.exchange(ctx, r)
+	if err != nil || reply == nil {
+		return err
+	}
+	return json.Unmarshal(answer.Body, reply)
 }
 
-func (c *Client) write(r service.Request) error {
+// Status returns the state of the board and its game.
+func (c *Client) Status(ctx context.Context) (game.Status, error) {
+	return action.Status.Ask(ctx, c, action.None{})
+}
+
+// post runs an action in its turn, and waits for no answer.
+func post[Body any](c *Client, a action.Command[Body], body Body) error {
+	text, err := json.Marshal(body)
+	if err != nil {
+		return err
+	}
+	return c.send(service.Request{Op: a.Name, Body: text})
+}
+
+func (c *Client) send(r service.Request) error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
 	_ = c.conn.SetWriteDeadline(time.Now().Add(answerTimeout))
 	if json.NewEncoder(c.conn).Encode(r) != nil {
 		c.hangUp()
@@ -87,19 +113,19 @@ func (c *Client) write(r service.Request) error {
 	return nil
 }
 
-// call sends a request and waits for its answer.
-func (c *Client) call(ctx context.Context, r service.Request) (reply service.Reply, err error) {
+// exchange sends a request and waits for its answer.
+func (c *Client) exchange(ctx context.Context, r service.Request) (reply service.Reply, err error) {
 	answer := make(chan service.Reply, 1)
 	c.mu.Lock()
 	c.lastID++
 	r.ID, c.waiting[c.lastID] = c.lastID, answer
 	c.mu.Unlock()
-	if err := c.post(r); err != nil {
+	if err := c.send(r); err != nil {
 		return reply, err
 	}
 	select {
 	case <-ctx.Done():
-		go func() { _ = c.post(service.Request{Op: service.Cancel, ID: r.ID}) }()
+		go func() { _ = c.send(service.Request{Op: service.Cancel, ID: r.ID}) }()
 		return reply, context.Cause(ctx)
 	case <-c.gone:
 		if len(answer) == 0 {
@@ -108,22 +134,16 @@ func (c *Client) call(ctx context.Context, r service.Request) (reply service.Rep
 		reply = <-answer
 	case reply = <-answer:
 	}
-	if reply.Error != "" {
-		return reply, errors.New(reply.Error)
+	if reply.Text != "" {
+		return reply, &reply.Refusal
 	}
 	return reply, nil
 }
 
-// do is call for a request whose answer is only whether it worked.
-func (c *Client) do(ctx context.Context, r service.Request) error {
-	_, err := c.call(ctx, r)
-	return err
-}
-
 // end sends Leave or Stop, and waits until the service has dealt with it.
-func (c *Client) end(ctx context.Context, op service.Op) error {
+func (c *Client) end(ctx context.Context, op string) error {
 	defer context.AfterFunc(ctx, c.hangUp)()
-	_ = c.post(service.Request{Op: op})
+	_ = c.send(service.Request{Op: op})
 	<-c.gone
 	return context.Cause(ctx)
 }

@@ -45,7 +45,7 @@ func Connect(ctx context.Context, o Options) (*Client, error) {
 		return nil, err
 	}
 	if machine.Backend.Simulated() && !o.Shared {
-		return hold(ctx, o, service.Private)
+		return inProcess(ctx, o, service.Private)
 	}
 	return spawn(ctx, o, machine)
 }
@@ -54,7 +54,7 @@ func Connect(ctx context.Context, o Options) (*Client, error) {
 func Inspect(ctx context.Context, o Options) (*Client, error) {
 	c, err := Join(ctx, o)
 	if errors.Is(err, service.ErrNotRunning) {
-		c, err = hold(ctx, o, service.Inspect)
+		c, err = inProcess(ctx, o, service.Inspect)
 	}
 	if errors.Is(err, service.ErrRunning) {
 		return Join(ctx, o)
@@ -71,7 +71,8 @@ func (o Options) identify(ctx context.Context) (*config.Config, error) {
 	return c, (&gantry.Launcher{Home: o.Home, Config: c, Log: o.Log}).Identify(ctx)
 }
 
-func hold(ctx context.Context, o Options, mode service.Mode) (*Client, error) {
+// inProcess opens the board in this process, and joins it over a pipe.
+func inProcess(ctx context.Context, o Options, mode service.Mode) (*Client, error) {
 	own, err := service.Open(ctx, service.Options{Home: o.Home, Choice: o.Choice, Mode: mode, Planner: o.Planner, Log: o.Log})
 	if err != nil {
 		return nil, err
@@ -85,12 +86,8 @@ func hold(ctx context.Context, o Options, mode service.Mode) (*Client, error) {
 func (c *Client) greet(ctx context.Context, o Options) (*Client, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, answerTimeout, errors.New("the board service does not answer"))
 	defer cancel()
-	reply, err := c.call(ctx, service.Request{Op: service.Hello, Version: service.Version, Planner: o.Planner})
-	c.Identity = reply.Identity
-	switch {
-	case err == nil && c.Identity == nil:
-		err = errors.New("the board service is of another version: run `lodestone stop` first")
-	case err == nil && c.Served():
+	err := c.Call(ctx, service.Hello, o.Planner, &c.Identity)
+	if err == nil && c.Served() {
 		err = o.Choice.Accepts(o.Home, c.Identity, o.Relies...)
 	}
 	if err != nil {

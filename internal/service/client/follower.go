@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"lodestone/internal/action"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/words"
 	"lodestone/internal/service"
@@ -19,13 +20,13 @@ const deliveryTime = 25 * time.Millisecond
 // Follower is the board as an engine process has it. It connects at the first need, and again after a loss. Only the
 // methods that take a context wait for the board; the rest leave their work, in order, to one goroutine.
 type Follower struct {
-	home    string
-	log     *slog.Logger
-	tasks   *mailbox[func()]
-	notices *mailbox[string]
-	linked  atomic.Bool
-	ctx     context.Context
-	cancel  context.CancelFunc
+	home      string
+	log       *slog.Logger
+	tasks     *mailbox[func()]
+	notices   *mailbox[string]
+	connected atomic.Bool
+	ctx       context.Context
+	cancel    context.CancelFunc
 
 	// The rest belongs to the goroutine.
 	options       Options
@@ -41,7 +42,7 @@ type Follower struct {
 // NewFollower returns a follower that has not connected yet. The caller must call Close.
 func NewFollower(options Options) *Follower {
 	f := &Follower{home: options.Home, log: options.Log, tasks: newMailbox[func()](), notices: newMailbox[string](), options: options}
-	f.options.Notice = f.tell
+	f.options.Notice = f.report
 	f.ctx, f.cancel = context.WithCancel(context.Background())
 	go func() {
 		for {
@@ -55,19 +56,19 @@ func NewFollower(options Options) *Follower {
 			}
 		}
 	}()
-	f.do(f.checkMagnet)
+	f.enqueue(f.checkMagnet)
 	return f
 }
 
 // checkMagnet warns of a magnet that may be on, and starts a service to switch it off.
 func (f *Follower) checkMagnet() {
 	if MagnetMayBeOn(f.ctx, f.home) {
-		f.tell(service.Notice{Text: words.MagnetWarning, Wrong: true})
+		f.report(service.Notice{Text: words.MagnetWarning, Wrong: true})
 		_ = f.connect()
 	}
 }
 
-func (f *Follower) tell(notice service.Notice) {
+func (f *Follower) report(notice service.Notice) {
 	if notice.Wrong {
 		f.log.Warn(textfile.Printable(notice.Text)) // many GUIs hide it
 		notice.Text = "error: " + notice.Text
@@ -75,8 +76,8 @@ func (f *Follower) tell(notice service.Notice) {
 	f.notices.put(notice.Text)
 }
 
-// do queues a task, and returns a channel that is closed once it has run.
-func (f *Follower) do(task func()) <-chan struct{} {
+// enqueue adds a task, and returns a channel that is closed once it has run.
+func (f *Follower) enqueue(task func()) <-chan struct{} {
 	done := make(chan struct{})
 	f.tasks.put(func() {
 		defer close(done)
@@ -93,7 +94,7 @@ func (f *Follower) Choose(machine, backend string) (engine string, err error) {
 	if err != nil {
 		return "", err
 	}
-	f.do(func() {
+	f.enqueue(func() {
 		if choice != f.options.Choice {
 			f.hangUp()
 			f.options.Choice, f.failure = choice, nil
@@ -104,53 +105,61 @@ func (f *Follower) Choose(machine, backend string) (engine string, err error) {
 
 // SetHandMoves says whether the opponent moves their own pieces.
 func (f *Follower) SetHandMoves(on bool) {
-	f.do(func() { f.handMoves = on })
-	f.post(service.Request{Op: service.HandMoves, On: on})
+	f.enqueue(func() { f.handMoves = on })
+	postInTurn(f, action.HandMoves, on)
 }
 
 // NewGame says that the next position is of another game.
-func (f *Follower) NewGame() { f.post(service.Request{Op: service.NewGame}) }
+func (f *Follower) NewGame() { postInTurn(f, action.NewGame, action.None{}) }
 
 // Think says that we are choosing a move to play in a position.
 func (f *Follower) Think(position rules.Position) {
-	f.do(func() { f.side = new(position.Turn()) })
-	f.post(service.Request{Op: service.Think, Side: position.Turn()})
+	f.enqueue(func() { f.side = new(position.Turn()) })
+	postInTurn(f, action.Think, position.Turn())
 }
 
 // ReportEngine says why the chosen engine is not the one playing, or nothing if it is.
 func (f *Follower) ReportEngine(problem string) {
-	f.do(func() { f.engineProblem = problem })
-	f.post(service.Request{Op: service.ReportEngine, Text: problem})
+	f.enqueue(func() { f.engineProblem = problem })
+	postInTurn(f, action.ReportEngine, problem)
 }
 
 // Expect names the likeliest next move in a position.
 func (f *Follower) Expect(position rules.Position, move rules.Move) {
-	f.post(service.Request{Op: service.Expect, FEN: position.FEN(), Moves: []string{move.String()}})
+	postInTurn(f, action.Expect, action.ExpectBody{FEN: position.FEN(), Move: move.String()})
 }
 
-func (f *Follower) post(r service.Request) {
-	f.do(func() {
+// postInTurn drops the action if there is no connection by then.
+func postInTurn[Body any](f *Follower, a action.Command[Body], body Body) {
+	f.enqueue(func() {
 		if f.client != nil {
-			_ = f.client.post(r)
+			_ = post(f.client, a, body)
 		}
 	})
 }
 
 // Follow asks for a game's last position.
 func (f *Follower) Follow(game *rules.Game) {
-	sent := f.do(func() {
-		if f.game != nil && !game.Extends(f.game) {
-			f.side = nil
+	sent := f.enqueue(func() {
+		var news action.FollowBody // only the new moves travel, so a long game costs no more than a short one
+		if f.game != nil && game.Extends(f.game) {
+			for _, step := range game.Since(f.game.Ply()) {
+				news.Moves = append(news.Moves, step.Last().String())
+			}
+		} else {
+			if news.Game = game.String(); f.game != nil {
+				f.side = nil
+			}
 		}
 		f.game = game
 		if f.client != nil && !f.client.Served() && service.Running(f.home) {
 			f.hangUp()
 		}
-		if !f.alive() || f.client.follow(game) != nil {
+		if !f.alive() || post(f.client, action.Follow, news) != nil {
 			_ = f.connect()
 		}
 	})
-	if f.linked.Load() {
+	if f.connected.Load() {
 		select {
 		case <-sent:
 		case <-time.After(deliveryTime):
@@ -182,27 +191,27 @@ func (f *Follower) connect() error {
 	c, err := Connect(f.ctx, f.options)
 	if err != nil {
 		if f.failure == nil || f.failure.Error() != err.Error() {
-			f.tell(service.Notice{Text: err.Error(), Wrong: true})
+			f.report(service.Notice{Text: err.Error(), Wrong: true})
 		}
 		f.failure, f.failedAt = err, time.Now()
 		return err
 	}
 	f.client, f.failure = c, nil
-	f.linked.Store(true)
+	f.connected.Store(true)
 	// A failure here ends the connection, so it shows in the last of these too.
 	if f.side != nil { // without it, a new service could take our own move for one made by hand
-		_ = c.post(service.Request{Op: service.Think, Side: *f.side})
+		_ = post(c, action.Think, *f.side)
 	}
-	_ = c.post(service.Request{Op: service.ReportEngine, Text: f.engineProblem})
-	if err := c.post(service.Request{Op: service.HandMoves, On: f.handMoves}); err != nil || f.game == nil {
+	_ = post(c, action.ReportEngine, f.engineProblem)
+	if err := post(c, action.HandMoves, f.handMoves); err != nil || f.game == nil {
 		return err
 	}
-	return c.follow(f.game)
+	return post(c, action.Follow, action.FollowBody{Game: f.game.String()})
 }
 
 func (f *Follower) hangUp() {
 	if f.client != nil {
-		f.linked.Store(false)
+		f.connected.Store(false)
 		f.client.Close()
 		f.client = nil
 	}
@@ -216,7 +225,7 @@ func (f *Follower) Notices() []string { return f.notices.take() }
 
 // Close hands over what has been asked for, and leaves the board.
 func (f *Follower) Close() {
-	left := f.do(f.hangUp)
+	left := f.enqueue(f.hangUp)
 	giveUp := time.AfterFunc(2*leaveTimeout, f.cancel)
 	defer giveUp.Stop()
 	defer f.cancel()

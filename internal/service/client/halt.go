@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,8 +17,8 @@ import (
 )
 
 const (
-	pulseTimeout = 3 * time.Second // for a sign of life from whoever is told to halt
-	stopTimeout  = 2 * time.Minute
+	signOfLifeTimeout = 3 * time.Second // from whoever is told to halt
+	stopTimeout       = 2 * time.Minute
 )
 
 var (
@@ -37,19 +36,19 @@ func Halt(ctx context.Context, o Options) (needs string, err error) {
 		if !changingHands {
 			break
 		}
-		o.leaveMarks()
+		o.writeHaltMarks()
 		if time.Now().After(deadline) {
 			return "", errUnreached
 		}
 	}
 	if needs == "" && err != nil {
-		o.leaveMarks()
+		o.writeHaltMarks()
 	}
 	return needs, err
 }
 
-// leaveMarks records a halt that nobody has taken. A board looks for its mark before each step.
-func (o Options) leaveMarks() {
+// writeHaltMarks records a halt that nobody has taken. A board looks for its mark before each step.
+func (o Options) writeHaltMarks() {
 	_ = journal.HaltMark(board.JournalPath(o.Home, &config.Config{})).SetDurably()
 	if c, err := o.Choice.Load(o.Home); err == nil {
 		_ = journal.HaltMark(board.JournalPath(o.Home, c)).SetDurably()
@@ -67,14 +66,14 @@ func haltOnce(ctx context.Context, o Options) (needs string, err error) {
 		return "", err
 	}
 	lock.Release()
-	needs, simulated, err := haltRecord(ctx, o)
+	needs, simulated, err := haltJournal(ctx, o)
 	if !simulated {
 		return needs, err
 	}
 	// The home may have a real board too, which a GUI's options or a flag chose.
 	if last, ok := service.LastRealBoard(o.Home); ok && last != o.Choice {
 		o.Choice = last
-		needs, _, err = haltRecord(ctx, o)
+		needs, _, err = haltJournal(ctx, o)
 		return needs + flagsOf(last), err
 	}
 	if path := board.JournalPath(o.Home, &config.Config{}); !atomicfile.WrittenAt(path).IsZero() {
@@ -99,15 +98,15 @@ func flagsOf(c service.Choice) (text string) {
 	return text
 }
 
-// haltRecord halts a board that no process has.
-func haltRecord(ctx context.Context, o Options) (needs string, simulated bool, err error) {
-	c, err := hold(ctx, o, service.Inspect)
+// haltJournal halts a board that no process has.
+func haltJournal(ctx context.Context, o Options) (needs string, simulated bool, err error) {
+	s, err := service.Open(ctx, service.Options{Home: o.Home, Choice: o.Choice, Mode: service.Inspect, Log: o.Log})
 	if err != nil {
 		return "", false, fmt.Errorf("nothing has the board, and it is halted; but %w", err)
 	}
-	defer c.Close()
-	reply, err := c.call(ctx, service.Request{Op: service.Halt})
-	return reply.Needs, c.Identity.Simulated, err
+	defer s.Close()
+	needs, err = s.AnswerHalt()
+	return needs, s.Config.Backend.Simulated(), err
 }
 
 func haltOver(ctx context.Context, conn net.Conn) (needs string, err error) {
@@ -116,16 +115,13 @@ func haltOver(ctx context.Context, conn net.Conn) (needs string, err error) {
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	// Stopping may take a while, but a live process answers anything else at once, if only to refuse it.
-	silence := time.AfterFunc(pulseTimeout, func() { giveUp(errSilent) })
+	silence := time.AfterFunc(signOfLifeTimeout, func() { giveUp(errSilent) })
 	defer silence.Stop()
 	go func() {
-		_ = c.do(ctx, service.Request{Op: service.Status})
+		_, _ = c.Status(ctx)
 		silence.Stop()
 	}()
-	reply, err := c.call(ctx, service.Request{Op: service.Halt})
-	if err == nil { // an earlier release says no more than that it has halted
-		reply.Needs = cmp.Or(reply.Needs, "the board is halted. `lodestone status` says what it needs")
-	}
+	reply, err := c.exchange(ctx, service.Request{Op: service.Halt})
 	return reply.Needs, err
 }
 
@@ -146,7 +142,7 @@ func MagnetMayBeOn(ctx context.Context, home string) bool {
 	if !mark.IsSet() {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, pulseTimeout)
+	ctx, cancel := context.WithTimeout(ctx, signOfLifeTimeout)
 	defer cancel()
 	c, err := Join(ctx, Options{Home: home})
 	if err != nil {

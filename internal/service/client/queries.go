@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"lodestone/internal/action"
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/words"
@@ -19,7 +20,7 @@ func (f *Follower) query(ctx context.Context, live func(*Client) error, recorded
 	var options Options
 	var err error
 	select {
-	case <-f.do(func() {
+	case <-f.enqueue(func() {
 		if f.game != nil && !f.alive() {
 			err = f.connect()
 		}
@@ -67,20 +68,23 @@ func atRest(Options, *physical.Machine, physical.Layout) error { return nil }
 
 // Wait blocks until the board is at rest, or says why it cannot get there.
 func (f *Follower) Wait(ctx context.Context) error {
-	return f.query(ctx, func(c *Client) error { return c.Rest(ctx) }, atRest)
+	return f.query(ctx, func(c *Client) error { return action.AwaitRest.Do(ctx, c) }, atRest)
 }
 
 // Settle is Wait, but also says so if the position is not ours.
 func (f *Follower) Settle(ctx context.Context) error {
-	return f.query(ctx, func(c *Client) error { return c.Wait(ctx) }, atRest)
+	return f.query(ctx, func(c *Client) error { return action.AwaitPosition.Do(ctx, c) }, atRest)
 }
 
 // AwaitHandMove returns the move that a person makes on the board, however long that takes. It outlasts the service.
 func (f *Follower) AwaitHandMove(ctx context.Context, game *rules.Game) (move rules.Move, err error) {
 	for err = ErrGone; errors.Is(err, ErrGone); {
 		f.Follow(game)
-		err = f.query(ctx, func(c *Client) (err error) {
-			move, err = c.awaitHandMove(ctx)
+		err = f.query(ctx, func(c *Client) error {
+			text, err := action.AwaitHandMove.Ask(ctx, c, game.String())
+			if err == nil {
+				move, err = rules.ParseUCI(text)
+			}
 			return err
 		}, func(Options, *physical.Machine, physical.Layout) error { return service.ErrNotRunning })
 	}
@@ -107,7 +111,7 @@ func (f *Follower) Layout(ctx context.Context) (machine *physical.Machine, layou
 func (f *Follower) Plan(ctx context.Context, from, to physical.Placement) (machine *physical.Machine, plan physical.Plan, err error) {
 	err = f.query(ctx, func(c *Client) (err error) {
 		machine = c.Identity.Machine
-		plan, err = c.Plan(ctx, from, to)
+		plan, err = action.Plan.Ask(ctx, c, action.PlanBody{From: from, To: to})
 		return err
 	}, func(o Options, m *physical.Machine, layout physical.Layout) error {
 		planner, err := pathing.NewPlanner(o.Planner, m)

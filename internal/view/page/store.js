@@ -1,6 +1,8 @@
 // The latest state, and those who draw it.
 
-/** @import { Report, State } from "./types.js" */
+/** @import { State } from "./types.js" */
+
+/** @typedef {{ state: State | null, refusal: string, at: number }} Report A state or a lost connection, and when. */
 
 /** @type {State | null} It is null while the service is out of reach. */
 export let state = null;

@@ -1,6 +1,6 @@
 // The dialog of games to replay: the kept ones, or those in a PGN text.
 
-/** @import { GameList } from "../types.js" */
+/** @import { GameList, PGNBody } from "../types.js" */
 import { ask, closeDialog, mayTakeBoard } from "../dialog.js";
 import { button, create, element, find, input, show, write } from "../dom.js";
 import { address, request, send } from "../link/api.js";
@@ -11,7 +11,7 @@ import { toast } from "../toast.js";
 const maxPGNBytes = 8e6;
 const tooLarge = "This is over 8 MB. Use `lodestone replay` for it, or take the game out of it first.";
 
-/** @type {(choice: object) => Promise<void>} */
+/** @type {(choice: Partial<PGNBody>) => Promise<void>} */
 async function replay(choice) {
   const reply = (await mayTakeBoard("it takes the board back")) && (await send("replay", choice));
   if (!reply) return;
@@ -37,7 +37,6 @@ function drawList({ games, total }, source) {
 
 /** @type {(source: Source) => Promise<void>} */
 async function read(source) {
-  /** @type {GameList | null} */
   const list = await send("read-pgn", source);
   if (list?.total === 1) await replay(source);
   else if (list) drawList(list, source);

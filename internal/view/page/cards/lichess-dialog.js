@@ -1,6 +1,6 @@
 // The dialog that signs in to Lichess and gets a game. Nothing contacts Lichess until it is opened.
 
-/** @import { LichessEntry } from "../types.js" */
+/** @import { LichessEntry, LichessRequest } from "../types.js" */
 
 import { ask, closeDialog, confirm, mayTakeBoard } from "../dialog.js";
 import { button, create, element, fill, find, input, onSubmit, show, write } from "../dom.js";
@@ -60,7 +60,8 @@ async function offerSignIn() {
 /** @type {(request: object) => Promise<void>} */
 async function get(request) {
   if (!(await mayTakeBoard())) return;
-  if (!(await send("lichess/get", { ...request, player: field("player"), turned: field("turned") !== "" }))) return;
+  const player = /** @type {LichessRequest["player"]} */ (field("player"));
+  if (!(await send("lichess/get", { ...request, player, turned: field("turned") !== "" }))) return;
   closeDialog();
   scrollTo({ top: 0 });
 }

@@ -1,6 +1,6 @@
 // The list of moves. It follows the game only while the reader has the current move in view.
 
-/** @import { Game, NotedMove } from "../types.js" */
+/** @import { GameState, NotedMove } from "../types.js" */
 import { create, element, fill } from "../dom.js";
 import { send } from "../link/api.js";
 import { onState, state } from "../store.js";
@@ -8,7 +8,7 @@ import { onState, state } from "../store.js";
 const list = element("#moves");
 let following = true;
 
-/** @type {(game: Game) => number} A replay lists the moves to come as well. */
+/** @type {(game: GameState) => number} A replay lists the moves to come as well. */
 const currentIndex = ({ moves, replay }) => (replay ? replay.moves.length - (replay.plies - replay.ply) : moves.length) - 1;
 
 /** @type {(move: NotedMove, index: number) => HTMLElement[]} */

@@ -1,5 +1,6 @@
 // The dialog that starts a game, or plays on from a replay's or a GUI's position.
 
+/** @import { GameBody } from "../types.js" */
 import { ask, closeDialog, mayTakeBoard } from "../dialog.js";
 import { button, find, input, onSubmit, show, write } from "../dom.js";
 import { send, sendPosition } from "../link/api.js";
@@ -16,6 +17,9 @@ onState(({ game }) => {
 
 /** @type {(name: string) => string} */
 const field = (name) => String(new FormData(form).get(name) ?? "").trim();
+
+/** @type {(side: string) => GameBody["white"]} */
+const player = (side) => /** @type {GameBody["white"]} */ (field(side));
 
 /** @type {() => void} */
 function drawLevel() {
@@ -46,7 +50,7 @@ button("#play-on").onclick = () => open(true);
 
 onSubmit("#game-form", async () => {
   const turned = input("#turned").checked;
-  const setup = { white: field("white"), black: field("black"), level: Number(level.value), clock: field("clock"), turned };
+  const setup = { white: player("white"), black: player("black"), level: Number(level.value), clock: field("clock"), turned };
   if (!(await (playingOn ? send("play-on", setup) : sendPosition("start", { ...setup, fen: field("fen") })))) return;
   input('#game-form [name="fen"]').value = "";
   closeDialog();

@@ -1,5 +1,6 @@
 // Requests to the service. A refusal is shown as a toast. The address's query holds the token, if any.
 
+/** @import { Actions, GameBody } from "../types.js" */
 import { clearToast, toast } from "../toast.js";
 
 export const unreachable = "The board service does not answer. If the gantry must stop, cut its power.";
@@ -40,7 +41,7 @@ function post(body) {
   return { method: "POST", headers: { "Content-Type": "application/json", "Lodestone-Voice": "page" }, body: JSON.stringify(body) };
 }
 
-/** @type {(action: string, body?: object) => Promise<any>} */
+/** @type {<Name extends keyof Actions>(action: Name, body?: Partial<Actions[Name]["body"]>) => Promise<Actions[Name]["reply"] | null>} */
 export const send = (action, body = {}) => request(`/api/${action}`, post(body));
 
 /**
@@ -56,10 +57,10 @@ export function sendHalt() {
 
 /**
  * Sends a request that has a FEN, and then says what was put right in that.
- * @type {(action: string, body: { fen: string }) => Promise<boolean>}
+ * @type {(action: "start" | "setup", body: Partial<GameBody>) => Promise<boolean>}
  */
 export async function sendPosition(action, body) {
-  const read = body.fen ? await send("read-fen", { fen: body.fen }) : {};
+  const read = body.fen ? await send("read-fen", { fen: body.fen }) : { note: "" };
   if (!read || !(await send(action, body))) return false;
   if (read.note) toast(read.note, "note");
   return true;
@@ -68,5 +69,5 @@ export async function sendPosition(action, body) {
 // A button with data-action needs no script of its own.
 document.addEventListener("click", ({ target }) => {
   const action = target instanceof Element && target.closest("[data-action]")?.getAttribute("data-action");
-  if (action) void send(action);
+  if (action) void send(/** @type {keyof Actions} */ (action));
 });

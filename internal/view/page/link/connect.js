@@ -1,7 +1,7 @@
 // A browser opens six connections to a server, and no more. With a stream for each tab, six tabs would leave none for
 // Halt. So the tabs share one stream. Where there are no shared workers, as on some phones, only a tab in view has one.
 
-/** @import { Report } from "../types.js" */
+/** @import { Report } from "../store.js" */
 import { address } from "./api.js";
 import { follow } from "./stream.js";
 

@@ -1,6 +1,6 @@
 // Reads /events, in a tab or in the shared worker. It uses fetch, since EventSource cannot tell why it was refused.
 
-/** @import { Report } from "../types.js" */
+/** @import { Report } from "../store.js" */
 
 const silenceMS = 7000; // over three of the service's heartbeats
 const retryMS = 1000;

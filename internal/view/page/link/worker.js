@@ -1,6 +1,6 @@
 // The shared worker: one stream for all of a browser's tabs. A tab posts true to join, and false to leave.
 
-/** @import { Report } from "../types.js" */
+/** @import { Report } from "../store.js" */
 import { follow } from "./stream.js";
 
 /** @type {Set<MessagePort>} */
