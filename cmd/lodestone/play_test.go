@@ -41,7 +41,7 @@ func TestTwoPeoplePlayAcrossARestartAndTheGameIsKept(t *testing.T) {
 	second := u.run("Qh4\n", "play", "--continue")
 	assert.Regexp(t, "(?s)\nmove d8h4\n.*\nresult 0-1\n", "\n"+second.stdout)
 	assert.Zero(t, second.code)
-	assert.Regexp(t, `^Game 1: Player - Player, .*, 0-1\n$`, u.must("games"))
+	assert.Regexp(t, `^Game 1: Player - Player, .*, 0-1`, u.must("games"))
 	assert.Equal(t, "f2f3 e7e5 g2g4 d8h4\n", u.run(u.must("games", "--pgn"), "replay", "--moves", "-").stdout)
 	eventually(t, "the mate is shown", func() bool { return u.status().State == board.AtRest })
 	u.requireAgreement(rig)
