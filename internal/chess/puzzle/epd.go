@@ -1,0 +1,46 @@
+package puzzle
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// epdOperation finds an operation that gives a solution, or is often taken for one.
+	epdOperation = regexp.MustCompile(`[\s;](bm|pv|am|dm)\s`)
+	// epdRecord parts a line into its position, which may have a FEN's counters, and its operations.
+	epdRecord = regexp.MustCompile(`^\s*((?:\S+\s+){3}[^\s;]+(?:\s+\d+){0,2})[\s;]+(.*)$`)
+	operation = regexp.MustCompile(`(\w+)\s+((?:"[^"]*"|[^;])*)`)
+)
+
+// parseEPD takes the solution from pv, or else from bm. Every move of bm is right.
+func parseEPD(line string) (p Puzzle, err error) {
+	record := epdRecord.FindStringSubmatch(line)
+	if record == nil {
+		return p, errors.New("the operations do not follow a position of four fields")
+	}
+	operands := map[string]string{}
+	for _, found := range operation.FindAllStringSubmatch(record[2], -1) {
+		operands[found[1]] = strings.Trim(found[2], " \t\"“”")
+	}
+	moves := func(opcode string) []string { return strings.Fields(strings.ReplaceAll(operands[opcode], ",", " ")) }
+	best, solution := moves("bm"), moves("pv")
+	switch {
+	case len(solution) > 0:
+		solution = solution[:len(solution)-1+len(solution)%2] // the opponent's last move asks nothing
+	case len(best) > 0:
+		solution = best[:1]
+	default:
+		return p, errors.New("the position has no solution: give it a bm or a pv")
+	}
+	p.ID = operands["id"]
+	if err := p.parse(record[1], strings.Join(solution, " "), strings.Join(best, " ")); err != nil {
+		return p, err
+	}
+	if i := slices.Index(p.Also, p.Line[0]); i >= 0 {
+		p.Also = slices.Delete(p.Also, i, i+1)
+	}
+	return p, nil
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"lodestone/internal/chess/puzzle"
+	"lodestone/internal/chess/rules"
+	"lodestone/physical"
+)
+
+var pawnsWorth = [...]int{physical.Pawn: 1, physical.Knight: 3, physical.Bishop: 3, physical.Rook: 5, physical.Queen: 9, physical.King: 0}
+
+// material returns how many pawns' worth a side is ahead.
+func material(p rules.Position, side physical.Colour) (lead int) {
+	for _, piece := range p.Placement() {
+		if piece.Colour() == side {
+			lead += pawnsWorth[piece.Kind()]
+		} else {
+			lead -= pawnsWorth[piece.Kind()]
+		}
+	}
+	return lead
+}
+
+func countPieces(p rules.Position, kinds ...physical.Kind) (count int) {
+	for _, piece := range p.Placement() {
+		if slices.Contains(kinds, piece.Kind()) {
+			count++
+		}
+	}
+	return count
+}
+
+// quietMoves counts the solver's moves that neither check, capture nor promote.
+func quietMoves(p puzzle.Puzzle) (count int) {
+	for ply := 1; ply < len(p.Line); ply += 2 {
+		if m := p.Line[ply]; !p.At(ply+1).InCheck() && p.At(ply).Captured(m) == physical.NoPiece && m.Promotion == physical.Unknown {
+			count++
+		}
+	}
+	return count
+}
+
+// estimateRating guesses the rating that a puzzle would have on Lichess. The weights are a least-squares fit to 999 of
+// Lichess's puzzles, whose ratings it misses by 405 points (root mean square).
+func estimateRating(p puzzle.Puzzle) int {
+	pieces := 2 + countPieces(p.End(), physical.Pawn, physical.Knight, physical.Bishop, physical.Rook, physical.Queen)
+	rating := 890 + 450*math.Log(float64(len(p.Line)/2)) + 225*float64(min(quietMoves(p), 2)) + 11*float64(pieces)
+	if puzzle.Mated(p.End()) {
+		rating -= 215
+	}
+	if !p.At(2).InCheck() {
+		rating += 80
+	}
+	return 10 * int(math.Round(rating/10))
+}
+
+// themesOf names what can be told from the moves alone, in Lichess's words.
+func themesOf(p puzzle.Puzzle) (themes []string) {
+	add := func(theme string, holds bool) {
+		if holds && !slices.Contains(themes, theme) {
+			themes = append(themes, theme)
+		}
+	}
+	moves, mate := len(p.Line)/2, puzzle.Mated(p.End())
+	add("mate", mate)
+	add(fmt.Sprint("mateIn", moves), mate)
+	add("advantage", !mate)
+	add([]string{"oneMove", "short", "long", "veryLong"}[min(moves, 4)-1], true)
+	officers := countPieces(p.Start, physical.Knight, physical.Bishop, physical.Rook, physical.Queen)
+	add("endgame", officers <= 6)
+	add("opening", officers > 10 && p.Start.FullMoves() <= 12)
+	add("middlegame", officers > 6 && !slices.Contains(themes, "opening"))
+	add("hangingPiece", moves == 1 && !mate)
+	add("quietMove", quietMoves(p) > 0)
+	for ply := 1; ply < len(p.Line); ply += 2 {
+		add("promotion", p.Line[ply].Promotion != physical.Unknown)
+		add("sacrifice", material(p.At(ply), p.Solver()) <= material(p.At(1), p.Solver())-2)
+		add("fork", ply+2 < len(p.Line) && forks(p, ply))
+	}
+	slices.Sort(themes)
+	return themes
+}
+
+// forks reports whether a move checks with a piece that thereby attacks another, which it takes next.
+func forks(p puzzle.Puzzle, ply int) bool {
+	check, reply, take := p.Line[ply], p.Line[ply+1], p.Line[ply+2]
+	return p.At(ply+1).InCheck() && take.From == check.To && take.To != reply.To &&
+		p.At(ply + 1).Placement()[take.To].Kind() > physical.Pawn && p.At(ply + 1).Placement()[take.To].Kind() != physical.King &&
+		!puzzle.Mated(p.At(ply+3))
+}

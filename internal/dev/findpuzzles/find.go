@@ -1,0 +1,106 @@
+package main
+
+import (
+	"math/rand/v2"
+
+	"lodestone/internal/chess/puzzle"
+	"lodestone/internal/chess/rules"
+	"lodestone/physical"
+)
+
+// Searches are limited by depth, so that both of two lines are complete and the result does not depend on the computer.
+const (
+	playing   = "depth 1" // sees a hanging piece, and no combination
+	watching  = "depth 5"
+	screening = "depth 7"
+	proving   = "depth 15"
+)
+
+// In winning chances, from -1 to 1.
+const (
+	winning  = 0.45 // about two and a half pawns
+	hopeless = 0.7  // a game that is lost by so much is given up
+	onlyBy   = 0.55 // what the solution must be better than the next best move by
+)
+
+const (
+	maxGamePlies   = 160
+	maxSolverMoves = 6
+	pliesBetween   = 12 // two puzzles of one game, which would otherwise look alike
+	minGainPawns   = 2
+)
+
+// finder plays games and looks for puzzles in them.
+type finder struct {
+	engine *stockfish
+	wanted func(puzzle.Puzzle) bool
+}
+
+// playGame returns the puzzles of one game. Each side tries a tempting move. If that loses, it may make a puzzle, and
+// a sound move is played in its place, so that the game stays level into the ending.
+func (f finder) playGame(random *rand.Rand) (found []puzzle.Puzzle) {
+	game, nextPuzzlePly := rules.NewGame(rules.Start()), pliesBetween
+	for game.Ply() < maxGamePlies && !game.Outcome().Over() {
+		position := game.Position()
+		tempting := f.engine.best(position, 6, playing)
+		move := tempting[random.IntN(len(tempting))].move
+		if replies := f.engine.best(position.After(move), 1, watching); len(replies) > 0 && replies[0].chances() > 0.25 {
+			sound := f.engine.best(position, 1, watching)[0]
+			if sound.chances() < -hopeless {
+				break
+			}
+			if game.Ply() >= nextPuzzlePly && replies[0].chances() >= winning && replies[0].chances()+sound.chances() > 0.25 {
+				if p, ok := f.puzzleAfter(position, move); ok {
+					found, nextPuzzlePly = append(found, p), game.Ply()+pliesBetween
+				}
+			}
+			move = sound.move
+		}
+		game, _ = game.Play(move) // the engine's moves are legal
+	}
+	return found
+}
+
+// standsOut reports whether the best move wins, and no other comes near it. Any mate in one counts, so one will do.
+func standsOut(choices []line, margin float64) bool {
+	return choices[0].mateIn == 1 ||
+		len(choices) > 1 && choices[0].chances() >= winning && choices[0].chances()-choices[1].chances() >= margin
+}
+
+// puzzleAfter looks for a puzzle quickly, and proves it slowly if it is wanted.
+func (f finder) puzzleAfter(start rules.Position, mistake rules.Move) (p puzzle.Puzzle, ok bool) {
+	for _, limits := range []string{screening, proving} {
+		if p, ok = f.solve(start, mistake, limits); !ok || !f.wanted(p) {
+			return p, false
+		}
+	}
+	return p, true
+}
+
+// solve follows the solver's only good moves and the opponent's best replies. The puzzle ends at mate, or at the last
+// of those moves that has something to show: material won, or a long run of only moves.
+func (f finder) solve(start rules.Position, mistake rules.Move, limits string) (solved puzzle.Puzzle, ok bool) {
+	p := puzzle.Puzzle{Start: start, Lead: true, Line: []rules.Move{mistake}}
+	for moves := 1; moves <= maxSolverMoves; moves++ {
+		before := p.End()
+		choices := f.engine.best(before, 2, limits)
+		if len(choices) == 0 || !standsOut(choices, onlyBy) {
+			break
+		}
+		best := choices[0]
+		if p.Line = append(p.Line, best.move); puzzle.Mated(p.End()) {
+			return p, true
+		}
+		replies := f.engine.best(p.End(), 1, limits)
+		if len(replies) == 0 {
+			break
+		}
+		gain := material(p.End().After(replies[0].move), p.Solver()) - material(start, p.Solver())
+		takes := before.Captured(best.move) != physical.NoPiece
+		if best.mateIn == 0 && (takes && gain >= minGainPawns || moves >= 3 && !before.InCheck()) {
+			solved, ok = p, true
+		}
+		p.Line = append(p.Line, replies[0].move)
+	}
+	return solved, ok
+}
