@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Fault is something that goes wrong with one request.
@@ -34,7 +35,30 @@ func (s *Server) Fail(path string, faults ...Fault) {
 	}
 }
 
+// SetDown breaks every connection, and each new one until the server is up again. Games and their clocks go on.
+func (s *Server) SetDown(down bool) {
+	defer s.lock()()
+	if s.down = down; down {
+		s.each("", func(st *stream) { st.cut = true })
+	}
+}
+
+// limited answers 429 once the handlers that share a name have run a number of times within a period.
+func (s *Server) limited(name string, times int, period time.Duration, h handler) handler {
+	return func(r *http.Request) any {
+		s.uses[name] = slices.DeleteFunc(s.uses[name], func(at time.Time) bool { return time.Since(at) >= period })
+		if len(s.uses[name]) >= times {
+			return RateLimit.answer()
+		}
+		s.uses[name] = append(s.uses[name], time.Now())
+		return h(r)
+	}
+}
+
 func (s *Server) takeFault(path string) Fault {
+	if s.down {
+		return CutRequest
+	}
 	i := slices.IndexFunc(s.faults, func(f fault) bool { return strings.Contains(path, f.path) })
 	if i < 0 {
 		return 0

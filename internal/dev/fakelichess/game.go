@@ -12,7 +12,7 @@ import (
 
 // The time for each side's first move, and before a win can be claimed from an opponent who has left.
 const (
-	FirstMoveTime = 30 * time.Second
+	FirstMoveTime = 25 * time.Second
 	ClaimTime     = 10 * time.Second
 )
 
@@ -28,6 +28,7 @@ type GameOptions struct {
 	Name            string // the opponent's
 	Source          string
 	Opponent        Opponent
+	Others          bool // it is other people's game, and in none of the account's lists
 }
 
 // Game is a game on the server. Its methods act for the opponent, and do nothing once it is over.
@@ -44,6 +45,7 @@ type Game struct {
 	draw, takeback [2]bool
 	declinedDraw   [2]bool // the server still shows an offer that a move has declined
 	goneSince      time.Time
+	shown          int // the last ply that the public stream has reached
 }
 
 // StartGame begins a game, as if the account had begun it elsewhere.
@@ -74,12 +76,18 @@ func (s *Server) startGame(id string, o GameOptions) *Game {
 		o.Opponent = s.options.Opponent
 	}
 	g := &Game{ID: id, server: s, options: o, created: time.Now(), moved: time.Now(), game: rules.NewGame(start), status: "started"}
-	limit := cmp.Or(o.Time, time.Duration(o.Days)*24*time.Hour)
+	limit := cmp.Or(o.Time, o.Increment, time.Duration(o.Days)*24*time.Hour) // 0+5 starts with its increment
 	g.left = [2]time.Duration{limit, limit}
 	s.games = append(s.games, g)
-	s.publish(Events, g.event("gameStart"))
+	g.announce("gameStart")
 	g.changed()
 	return g
+}
+
+func (g *Game) announce(kind string) {
+	if !g.options.Others {
+		g.server.publish(Events, g.event(kind))
+	}
 }
 
 func (g *Game) us() physical.Colour   { return g.options.Colour }
@@ -154,7 +162,7 @@ func (g *Game) finish(status, winner string) {
 	g.status, g.winner = status, winner
 	g.changed()
 	g.server.each(GameStream+g.ID, (*stream).close)
-	g.server.publish(Events, g.event("gameFinish"))
+	g.announce("gameFinish")
 	g.server.each(publicStream+g.ID, g.endPublic)
 	g.broadcast()
 }

@@ -173,6 +173,9 @@ func (c *challenge) describe(status string) object {
 	if o.FEN != "" {
 		described["initialFen"] = o.FEN
 	}
+	if c.rematchOf != "" {
+		described["rematchOf"] = c.rematchOf
+	}
 	return described
 }
 

@@ -15,32 +15,44 @@ import (
 const ChallengeTime = 20 * time.Second
 
 type challenge struct {
-	id       string
-	options  GameOptions
-	outgoing bool
-	made     time.Time
-	stream   *stream // that keeps it alive
+	id        string
+	options   GameOptions
+	outgoing  bool
+	rematchOf string // a game's id. A rematch is announced as a challenge, but is in no list
+	made      time.Time
+	stream    *stream // that keeps it alive
 }
 
 func (s *Server) streamEvents(r *http.Request) any {
 	st := s.openAlone(r)
 	for _, g := range s.games {
-		if !g.over() {
+		if !g.over() && !g.options.Others {
 			s.write(st, g.event("gameStart"))
 		}
 	}
 	for _, c := range s.challenges {
-		if s.alive(c) {
+		if s.alive(c) && !c.outgoing && c.rematchOf == "" {
 			s.write(st, c.event())
 		}
 	}
 	return st
 }
 
-func (s *Server) playing(*http.Request) any {
+func (s *Server) listChallenges(*http.Request) any {
+	lists := map[bool][]object{false: {}, true: {}}
+	for _, c := range s.challenges {
+		if s.alive(c) && c.rematchOf == "" {
+			lists[c.outgoing] = append(lists[c.outgoing], c.describe("created"))
+		}
+	}
+	return object{"in": lists[false], "out": lists[true]}
+}
+
+func (s *Server) playing(r *http.Request) any {
 	games, myTurn := []object{}, 0
+	wanted, _ := strconv.Atoi(r.Form.Get("nb"))
 	for _, g := range s.games {
-		if g.over() {
+		if g.over() || g.options.Others || len(games) == min(cmp.Or(wanted, 9), 50) {
 			continue
 		}
 		listed := g.event("")["game"].(object)
@@ -56,7 +68,7 @@ func (s *Server) playing(*http.Request) any {
 
 // alive reports whether a challenge has yet to lapse, which it does with no event.
 func (s *Server) alive(c *challenge) bool {
-	return !c.options.realTime() || time.Since(c.made) < ChallengeTime || slices.Contains(s.streams, c.stream)
+	return !c.options.realTime() || c.rematchOf != "" || time.Since(c.made) < ChallengeTime || slices.Contains(s.streams, c.stream)
 }
 
 func readTerms(r *http.Request, timeKey, incrementKey string, unit time.Duration, source string) GameOptions {
@@ -85,6 +97,8 @@ func (s *Server) seek(r *http.Request) any {
 		return object{"id": s.newID()}
 	case !o.realTime() || !o.boardCompatible() || o.Time > 3*time.Hour:
 		return refuse("Invalid time control")
+	case slices.ContainsFunc(s.streams, func(st *stream) bool { return st.path == Seeks && !st.closed && !st.cut }):
+		return RateLimit.answer()
 	}
 	st := s.open(r)
 	st.terms = o
@@ -122,7 +136,7 @@ func (s *Server) challengeFriend(r *http.Request) any {
 	if !o.boardCompatible() || o.Rated && o.FEN != "" || strings.EqualFold(o.Name, AccountID) {
 		return refuse("Invalid challenge")
 	}
-	c := s.addChallenge(o, true)
+	c := s.addChallenge(&challenge{options: o, outgoing: true})
 	var answer any = c.describe("created")
 	if r.Form.Get("keepAliveStream") == "true" {
 		c.stream = s.open(r)
@@ -135,8 +149,8 @@ func (s *Server) challengeFriend(r *http.Request) any {
 	return answer
 }
 
-func (s *Server) addChallenge(o GameOptions, outgoing bool) *challenge {
-	c := &challenge{id: s.newID(), options: o, outgoing: outgoing, made: time.Now()}
+func (s *Server) addChallenge(c *challenge) *challenge {
+	c.id, c.made = s.newID(), time.Now()
 	s.challenges = append(s.challenges, c)
 	s.publish(Events, c.event())
 	return c
@@ -145,7 +159,15 @@ func (s *Server) addChallenge(o GameOptions, outgoing bool) *challenge {
 // Challenge has the opponent challenge the account, and returns the id that the game would keep.
 func (s *Server) Challenge(options GameOptions) string {
 	defer s.lock()()
-	return s.addChallenge(options, false).id
+	return s.addChallenge(&challenge{options: options}).id
+}
+
+// OfferRematch has the opponent offer the same game with the colours swapped, and returns the id that it would have.
+func (g *Game) OfferRematch() string {
+	defer g.server.lock()()
+	options := g.options
+	options.Colour = g.them()
+	return g.server.addChallenge(&challenge{options: options, rematchOf: g.ID}).id
 }
 
 // Answer has the opponent "accept", "decline" or "cancel" a challenge, and reports whether it was still there.
@@ -155,7 +177,13 @@ func (s *Server) Answer(id, answer string) bool {
 }
 
 func (s *Server) answerChallenge(r *http.Request) any {
-	if !s.endChallenge(r.PathValue("id"), r.PathValue("answer"), r.Form.Get("reason")) {
+	id, answer := r.PathValue("id"), r.PathValue("answer")
+	if g := s.game(id); answer == "cancel" && g != nil && !g.over() && g.abortable() {
+		g.finish("aborted", "")
+		return ok
+	}
+	allowed := slices.ContainsFunc(s.challenges, func(c *challenge) bool { return c.id == id && c.outgoing == (answer == "cancel") })
+	if !allowed || !s.endChallenge(id, answer, r.Form.Get("reason")) {
 		return notFound
 	}
 	return ok

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"lodestone/internal/chess/rules"
 )
@@ -48,6 +49,8 @@ type Server struct {
 	transcript []Line
 	tv         *Game
 	serial     int
+	uses       map[string][]time.Time // of each limit, lately
+	down       bool
 }
 
 // Line is something that the server sent: an answer or a line of a stream.
@@ -77,7 +80,7 @@ var notFound = reply{http.StatusNotFound, object{"error": "Not found"}}
 func New(options Options) *Server {
 	s := &Server{
 		options: options, routes: http.NewServeMux(), codes: map[string]authorisation{},
-		tokens: map[string][]string{Token: {"board:play", "study:read"}},
+		tokens: map[string][]string{Token: {"board:play", "study:read", "challenge:read"}}, uses: map[string][]time.Time{},
 	}
 	play := func(h handler) handler { return s.needs("board:play", h) }
 	for pattern, h := range map[string]handler{
@@ -85,12 +88,13 @@ func New(options Options) *Server {
 		"POST /api/token":          s.exchange,
 		"POST /api/token/test":     s.testToken,
 		"DELETE /api/token":        s.needs("", s.revoke),
-		"GET /api/account":         s.needs("", s.account),
+		"GET /api/account":         s.needs("", s.limited("account", 30, 5*time.Minute, s.account)),
 		"GET /api/account/playing": s.needs("", s.playing),
 
-		"GET /api/stream/event":             play(s.streamEvents),
-		"POST /api/board/seek":              play(s.seek),
-		"POST /api/challenge/ai":            play(s.challengeComputer),
+		"GET /api/stream/event":             play(s.limited("events", 30, 10*time.Minute, s.streamEvents)),
+		"POST /api/board/seek":              play(s.limited("new game", 5, time.Minute, s.seek)),
+		"POST /api/challenge/ai":            play(s.limited("new game", 5, time.Minute, s.challengeComputer)),
+		"GET /api/challenge":                s.needs("challenge:read", s.listChallenges),
 		"POST /api/challenge/{name}":        play(s.challengeFriend),
 		"POST /api/challenge/{id}/{answer}": play(s.answerChallenge),
 

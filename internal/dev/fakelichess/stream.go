@@ -16,7 +16,18 @@ const (
 	Seeks      = "/api/board/seek"
 )
 
-const keepAlive = 7 * time.Second
+// keepAlive returns what a quiet stream sends, and how often.
+func (st *stream) keepAlive() (string, time.Duration) {
+	switch {
+	case st.path == Seeks:
+		return "\n", 10 * time.Second
+	case strings.HasPrefix(st.path, "/api/challenge/"):
+		return "\n", 50 * time.Second
+	case strings.HasPrefix(st.path, broadcastStream):
+		return " ", time.Minute
+	}
+	return "\n", 7 * time.Second
+}
 
 type stream struct {
 	path, route         string
@@ -70,7 +81,8 @@ func (s *Server) publish(path string, line object) {
 
 func (s *Server) pump(w http.ResponseWriter, r *http.Request, st *stream) {
 	w.Header().Set("Content-Type", "application/x-ndjson")
-	ticker := time.NewTicker(keepAlive)
+	keepAlive, period := st.keepAlive()
+	ticker := time.NewTicker(period)
 	defer ticker.Stop()
 	for blank := ""; ; {
 		s.mu.Lock()
@@ -93,7 +105,7 @@ func (s *Server) pump(w http.ResponseWriter, r *http.Request, st *stream) {
 		case <-st.wake:
 			blank = ""
 		case <-ticker.C:
-			blank = "\n"
+			blank = keepAlive
 		case <-r.Context().Done():
 			return
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	"lodestone/internal/chess/rules"
 	"lodestone/physical"
@@ -13,8 +14,10 @@ const (
 	tvStream        = "/api/tv/"
 	publicStream    = "/api/stream/game/"
 	broadcastStream = "/api/stream/broadcast/"
-	publicDelay     = 3 // plies
 )
+
+// PublicDelay is how long the stream of a watched game holds each move back.
+const PublicDelay = 3 * time.Second
 
 // Feature puts a game on every TV channel.
 func (s *Server) Feature(g *Game) {
@@ -33,6 +36,9 @@ func (s *Server) streamTV(r *http.Request) any {
 
 func (g *Game) names() (names [2]string) {
 	names[g.us()], names[g.them()] = AccountName, g.options.name()
+	if g.options.Others {
+		names[g.us()] = "Stranger"
+	}
 	return names
 }
 
@@ -74,13 +80,10 @@ func (g *Game) description() object {
 	return described
 }
 
-// shown is the last ply that the public stream has reached.
-func (g *Game) shown() int { return max(0, g.game.Ply()-publicDelay) }
-
 func (g *Game) streamPublic(r *http.Request) any {
 	st := g.server.open(r)
 	g.server.write(st, g.description())
-	for ply := range g.shown() + 1 {
+	for ply := range min(g.shown, g.game.Ply()) + 1 {
 		g.server.write(st, g.frame(g.game.At(ply)))
 	}
 	if g.over() {
@@ -90,7 +93,7 @@ func (g *Game) streamPublic(r *http.Request) any {
 }
 
 func (g *Game) endPublic(st *stream) {
-	for _, step := range g.game.Since(g.shown()) {
+	for _, step := range g.game.Since(g.shown) {
 		g.server.write(st, g.frame(step))
 	}
 	g.server.write(st, g.description())
@@ -103,9 +106,14 @@ func (g *Game) showMove() {
 	if s.tv == g {
 		s.publish(tvStream, object{"t": "fen", "d": g.frame(g.game)})
 	}
-	if g.shown() > 0 {
-		s.publish(publicStream+g.ID, g.frame(g.game.At(g.shown())))
-	}
+	time.AfterFunc(PublicDelay, func() {
+		g.do(func() {
+			if g.shown < g.game.Ply() {
+				g.shown++
+				s.publish(publicStream+g.ID, g.frame(g.game.At(g.shown)))
+			}
+		})
+	})
 	g.broadcast()
 }
 
@@ -135,7 +143,8 @@ func (g *Game) pgn() string {
 	text.WriteString("\n")
 	for _, step := range g.game.Since(0) {
 		before := step.At(step.Ply() - 1).Position()
-		fmt.Fprintf(&text, "%s %s { [%%clk 1:30:00] } ", before.MoveNumber(), before.SAN(step.Last()))
+		left := time.Time{}.Add(g.left[before.Turn()]).Format(time.TimeOnly) // now, since past clocks are not kept
+		fmt.Fprintf(&text, "%s %s { [%%clk %s] } ", before.MoveNumber(), before.SAN(step.Last()), left[1:])
 	}
 	return text.String() + result + "\n\n\n"
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess/api"
@@ -50,14 +49,13 @@ func (b *Bridge) decline(ctx context.Context, id string) error {
 		return err
 	}
 	defer release()
+	if id != "" {
+		return l.Dismiss(ctx, id)
+	}
 	s, err := l.Await(ctx, isComplete)
 	switch {
 	case err != nil:
 		return err
-	case slices.ContainsFunc(s.Outgoing, func(c api.Challenge) bool { return c.ID == id }):
-		return l.Cancel(ctx, id)
-	case id != "":
-		return l.Decline(ctx, id, api.DeclineGeneric)
 	case len(s.Incoming) != 1:
 		return fmt.Errorf("there are %d challenges, so name one", len(s.Incoming))
 	}
@@ -78,16 +76,14 @@ func (b *Bridge) declineOffers(o game.Online) (err error) {
 	return err
 }
 
-// List returns the account's games and challenges.
+// List returns the account's games and challenges. An open lobby knows them already, and rematch offers too.
 func (b *Bridge) List(ctx context.Context) (online.LobbyState, error) {
-	l, release, err := b.useLobby()
+	if s, _ := b.Status(); s.Lobby != nil && s.Lobby.Complete {
+		return *s.Lobby, nil
+	}
+	client, err := b.Keeper.Client()
 	if err != nil {
 		return online.LobbyState{}, err
 	}
-	defer release()
-	s, err := l.Await(ctx, func(s online.LobbyState) bool { return s.Complete || s.Link.Err != nil })
-	if err == nil {
-		err = s.Link.Err
-	}
-	return s, err
+	return online.List(ctx, client)
 }

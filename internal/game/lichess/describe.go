@@ -46,19 +46,27 @@ type Entry struct {
 // Entries lists the challenges, and then the games.
 func Entries(s online.LobbyState) (entries []Entry) {
 	for _, c := range s.Incoming {
-		entries = append(entries, Entry{ID: c.ID, Kind: Accept, Text: fmt.Sprintf("%s challenges you: %s", name(c.From), terms(c.Terms))})
+		verb := "challenges you"
+		if c.Rematch {
+			verb = "offers a rematch"
+		}
+		entries = append(entries, entry(c.ID, Accept, fmt.Sprintf("%s %s: %s", name(c.From), verb, terms(c.Terms)), c.Unplayable))
 	}
 	for _, c := range s.Outgoing {
 		entries = append(entries, Entry{ID: c.ID, Ours: true, Text: fmt.Sprintf("You have challenged %s: %s", name(c.To), terms(c.Terms))})
 	}
 	for _, g := range s.Games {
-		entry := Entry{ID: g.ID, Kind: Join, Text: fmt.Sprintf("You play %v against %s: %s", g.Colour, name(g.Opponent), g.Speed)}
-		if g.Unplayable != nil {
-			entry.Kind, entry.Text = "", fmt.Sprintf("%s, but %v", entry.Text, g.Unplayable)
-		}
-		entries = append(entries, entry)
+		text := fmt.Sprintf("You play %v against %s: %s", g.Colour, name(g.Opponent), g.Speed)
+		entries = append(entries, entry(g.ID, Join, text, g.Unplayable))
 	}
 	return entries
+}
+
+func entry(id string, kind Kind, text string, unplayable error) Entry {
+	if unplayable != nil {
+		return Entry{ID: id, Text: fmt.Sprintf("%s, but %v", text, unplayable)}
+	}
+	return Entry{ID: id, Kind: kind, Text: text}
 }
 
 func name(p api.Player) string {

@@ -77,11 +77,10 @@ func (r Request) offer() (offer online.Request, err error) {
 			return offer, errors.New("name a friend to challenge, or a level of the Lichess computer from 1 to 8")
 		}
 	}
-	clock, err := game.ParseTimeControl(r.Clock)
-	if err != nil {
+	offer.Terms = api.Terms{Days: r.Days, Rated: r.Rated, Side: r.Side}
+	if offer.Time, offer.Increment, err = api.ParseClock(r.Clock); err != nil {
 		return offer, err
 	}
-	offer.Terms = api.Terms{Time: clock.Base, Increment: clock.Increment, Days: r.Days, Rated: r.Rated, Side: r.Side}
 	if from, err := rules.ParseSetup(cmp.Or(strings.TrimSpace(r.From), "startpos")); err != nil {
 		return offer, err
 	} else if from != rules.Start() {

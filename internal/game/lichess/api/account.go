@@ -26,8 +26,32 @@ func (c *Client) Account(ctx context.Context) (Account, error) {
 	return account, nil
 }
 
+// Owner is Account for those who ask often. Lichess answers that only 30 times in 5 minutes, so the answer is kept, and
+// past the limit the token's own record serves.
+func (c *Client) Owner(ctx context.Context) (Account, error) {
+	c.mu.Lock()
+	owner := c.owner
+	c.mu.Unlock()
+	if owner.ID != "" {
+		return owner, nil
+	}
+	owner, err := c.Account(ctx)
+	if is[*RateLimitError](err) {
+		if grant, _ := c.Grant(ctx); grant.UserID != "" {
+			owner, err = Account{ID: grant.UserID, Name: grant.UserID}, nil
+		}
+	}
+	if err == nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.owner = owner
+	}
+	return owner, err
+}
+
 // Grant is what a token allows.
 type Grant struct {
+	UserID  string
 	Scopes  []string
 	Expires time.Time // zero for never
 }
@@ -35,8 +59,8 @@ type Grant struct {
 // Grant asks what the token allows.
 func (c *Client) Grant(ctx context.Context) (Grant, error) {
 	var answer map[string]*struct {
-		Scopes  text
-		Expires int64
+		UserID, Scopes text
+		Expires        int64
 	}
 	r := request{method: http.MethodPost, path: "/api/token/test", plain: c.token.Secret(), anonymous: true}
 	if err := c.call(ctx, r, &answer); err != nil {
@@ -46,7 +70,7 @@ func (c *Client) Grant(ctx context.Context) (Grant, error) {
 	if found == nil {
 		return Grant{}, ErrExpired
 	}
-	grant := Grant{Scopes: strings.Fields(strings.ReplaceAll(string(found.Scopes), ",", " "))}
+	grant := Grant{UserID: string(found.UserID), Scopes: strings.Fields(strings.ReplaceAll(string(found.Scopes), ",", " "))}
 	if found.Expires != 0 {
 		grant.Expires = time.UnixMilli(found.Expires)
 	}

@@ -68,7 +68,7 @@ func (c *Client) Challenge(ctx context.Context, friend string, terms Terms, made
 	if err := errors.Join(CheckFriend(friend), terms.CheckChallenge()); err != nil {
 		return err
 	}
-	r := request{method: http.MethodPost, path: "/api/challenge/" + friend, form: terms.challengeForm()}
+	r := request{method: http.MethodPost, path: "/api/challenge/" + friend, pattern: "/api/challenge/%s", form: terms.challengeForm()}
 	var answer struct{ ID, Done text }
 	if !terms.RealTime() {
 		err := c.call(ctx, r, &answer)
@@ -78,7 +78,7 @@ func (c *Client) Challenge(ctx context.Context, friend string, terms Terms, made
 		return err
 	}
 	r.form.Set("keepAliveStream", "true")
-	err := c.readJSON(ctx, stream{request: r, silence: seekSilence}, func(_ string, line []byte) error {
+	err := c.readJSON(ctx, stream{request: r, silence: challengeSilence}, func(_ string, line []byte) error {
 		switch err := decode(line, &answer); {
 		case err != nil:
 			return err
@@ -96,6 +96,19 @@ func (c *Client) Challenge(ctx context.Context, friend string, terms Terms, made
 	return err
 }
 
+// Challenges asks for those that wait for an answer: to the account, and from it. Rematch offers are not among them.
+func (c *Client) Challenges(ctx context.Context) (incoming, outgoing []Challenge, err error) {
+	var answer struct{ In, Out []wireChallenge }
+	err = c.call(ctx, request{path: "/api/challenge", scope: ScopeChallenges}, &answer)
+	for _, w := range answer.In {
+		incoming = append(incoming, w.challenge(wireCompat{}))
+	}
+	for _, w := range answer.Out {
+		outgoing = append(outgoing, w.challenge(wireCompat{}))
+	}
+	return incoming, outgoing, err
+}
+
 // Accept takes a challenge up.
 func (c *Client) Accept(ctx context.Context, id string) error {
 	return c.post(ctx, nil, "/api/challenge/%s/accept", id)
@@ -106,7 +119,7 @@ func (c *Client) Decline(ctx context.Context, id string, reason DeclineReason) e
 	return c.post(ctx, url.Values{"reason": {string(reason)}}, "/api/challenge/%s/decline", id)
 }
 
-// Cancel withdraws a challenge of ours.
+// Cancel withdraws a challenge of ours. If it has just been accepted, this aborts its game.
 func (c *Client) Cancel(ctx context.Context, id string) error {
 	return c.post(ctx, nil, "/api/challenge/%s/cancel", id)
 }

@@ -43,18 +43,10 @@ func startOf(variant, fen text) (rules.Position, error) {
 	if err != nil {
 		return start, &UnplayableError{DeclineStandard, err.Error()}
 	}
-	// ParseFEN drops a right whose king or rook is elsewhere. To the server that is a right to castle as in Chess960.
-	if countRights(string(fen)) != countRights(start.FEN()) {
+	if fields := strings.Fields(string(fen)); len(fields) > 2 && start.CastlesAsInChess960(fields[2]) {
 		return start, &UnplayableError{DeclineStandard, "its position has the castling of Chess960"}
 	}
 	return start, nil
-}
-
-func countRights(fen string) int {
-	if fields := strings.Fields(fen); len(fields) > 2 {
-		return len(strings.Trim(fields[2], "-"))
-	}
-	return 0
 }
 
 // checkPlayable judges a game or a challenge. Compatible is the server's own verdict, if it gave one.

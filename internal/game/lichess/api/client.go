@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -27,21 +29,11 @@ const (
 const (
 	ScopePlay       = "board:play"
 	ScopeBroadcasts = "study:read"
+	ScopeChallenges = "challenge:read" // only to list the challenges that the account has sent
 )
 
-// A lane is a group of requests that pause together after a 429. Moves and each stream have their own, so that a
-// refused challenge or event stream never costs a game on the clock.
-type lane int
-
-const (
-	generalLane lane = iota
-	moveLane
-	gameLane
-	eventLane
-	watchLane
-	lanes
-)
-
+// pause holds one kind of request back after a 429. Lichess limits each kind by itself, and a refused seek or line of
+// chat must never cost a game on the clock.
 type pause struct {
 	until  time.Time
 	length time.Duration
@@ -54,7 +46,8 @@ type Client struct {
 	turn  chan struct{} // held for the length of a request. Streams and moves do not wait for it
 
 	mu      sync.Mutex
-	pauses  [lanes]pause
+	pauses  map[string]pause // by request.kind
+	owner   Account          // empty until it has been asked for
 	expired bool
 }
 
@@ -63,7 +56,7 @@ func (s *Site) Client(token Token) (*Client, error) {
 	if token.secret == nil {
 		return nil, ErrNoToken
 	}
-	return &Client{site: s, token: token, turn: make(chan struct{}, 1)}, nil
+	return &Client{site: s, token: token, turn: make(chan struct{}, 1), pauses: map[string]pause{}}, nil
 }
 
 // Expired reports whether the server has refused the token, so that this client sends it no more.
@@ -77,10 +70,12 @@ type request struct {
 	method, path string
 	form         url.Values
 	plain        string // a body in place of the form
-	lane         lane
+	pattern      string // the path without its ids, if it has any
 	anonymous    bool
 	scope        string // the permission to name if one is missing, when not ScopePlay
 }
+
+func (r request) kind() string { return cmp.Or(r.pattern, r.path) }
 
 // post sends a form to a path that route fills in, and expects nothing but success.
 func (c *Client) post(ctx context.Context, form url.Values, format string, names ...string) error {
@@ -88,7 +83,7 @@ func (c *Client) post(ctx context.Context, form url.Values, format string, names
 	if err != nil {
 		return err
 	}
-	return c.call(ctx, request{method: http.MethodPost, path: path, form: form}, nil)
+	return c.call(ctx, request{method: http.MethodPost, path: path, pattern: format, form: form}, nil)
 }
 
 // call makes one request in its turn, and decodes the answer unless that is nil.
@@ -112,7 +107,7 @@ func (c *Client) callNow(ctx context.Context, r request, answer any) error {
 	defer body.Close()
 	data, err := io.ReadAll(io.LimitReader(body, MaxLineBytes))
 	if err != nil {
-		return c.broken(ctx, err)
+		return c.broken(ctx, err, errCut)
 	}
 	if answer != nil && json.Unmarshal(data, answer) != nil {
 		return &LinkError{"its answer cannot be read"}
@@ -142,7 +137,7 @@ func (c *Client) open(ctx context.Context, r request) (io.ReadCloser, error) {
 	}
 	response, err := c.site.HTTP.Do(out)
 	if err != nil {
-		return nil, c.broken(ctx, err)
+		return nil, c.broken(ctx, err, ErrUnreachable)
 	}
 	if response.StatusCode/100 != 2 {
 		defer response.Body.Close()
@@ -150,14 +145,14 @@ func (c *Client) open(ctx context.Context, r request) (io.ReadCloser, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.pauses[r.lane].length = 0
+	delete(c.pauses, r.kind())
 	return response.Body, nil
 }
 
 func (c *Client) allowed(r request) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch until := c.pauses[r.lane].until; {
+	switch until := c.pauses[r.kind()].until; {
 	case c.expired && !r.anonymous:
 		return ErrExpired
 	case time.Now().Before(until):
@@ -166,13 +161,18 @@ func (c *Client) allowed(r request) error {
 	return nil
 }
 
-// broken describes a failed connection. The idle ones are dropped too, as they may have died with it.
-func (c *Client) broken(ctx context.Context, err error) error {
+// broken describes a failed connection, in the plain words given if the network is at fault. The idle ones are dropped
+// too, as they may have died with it.
+func (c *Client) broken(ctx context.Context, err, plain error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err
+	}
 	cause := context.Cause(ctx)
-	if cause == nil {
-		if wrapped, ok := errors.AsType[*url.Error](err); ok {
-			err = wrapped.Err
-		}
+	switch {
+	case cause != nil:
+	case is[net.Error](err), errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		cause = plain
+	default: // such as a bad certificate, which its own words explain
 		cause = &LinkError{c.token.hide(err.Error())}
 	}
 	if is[*LinkError](cause) || errors.Is(cause, ErrSilent) {
@@ -189,7 +189,7 @@ func (c *Client) failure(r request, response *http.Response) error {
 	defer c.mu.Unlock()
 	switch {
 	case status == http.StatusTooManyRequests:
-		return c.pause(r.lane, response.Header.Get("Retry-After"))
+		return c.pause(r.kind(), response.Header.Get("Retry-After"))
 	case strings.Contains(strings.ToLower(reason), "missing scope"):
 		return &ScopeError{cmp.Or(r.scope, ScopePlay)}
 	case status == http.StatusUnauthorized && !r.anonymous:
@@ -199,6 +199,8 @@ func (c *Client) failure(r request, response *http.Response) error {
 		return &RefusedError{status, "it redirects, and the token is never sent on: check lichess.url in the machine file"}
 	case status/100 == 4 && status != http.StatusRequestTimeout:
 		return &RefusedError{status, reason}
+	case status >= http.StatusBadGateway:
+		return fmt.Errorf("%w (%s)", ErrUnreachable, reason)
 	}
 	return &LinkError{reason}
 }
@@ -214,16 +216,14 @@ func (c *Client) errorIn(data []byte) string {
 	return c.token.hide(reason)
 }
 
-func (c *Client) pause(l lane, retryAfter string) error {
-	p := &c.pauses[l]
+func (c *Client) pause(kind, retryAfter string) error {
+	p := c.pauses[kind]
 	p.length = min(max(2*p.length, minPause), maxPause)
 	wait := p.length
 	if seconds, err := strconv.ParseUint(retryAfter, 10, 16); err == nil {
 		wait = min(max(time.Duration(seconds)*time.Second, time.Second), maxPause)
 	}
 	p.until = time.Now().Add(wait)
-	if general := &c.pauses[generalLane]; l == moveLane && general.until.Before(p.until) {
-		general.until = p.until
-	}
+	c.pauses[kind] = p
 	return &RateLimitError{p.until}
 }

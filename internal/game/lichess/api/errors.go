@@ -16,6 +16,11 @@ var (
 // ErrSilent ends a stream that has stopped sending even its empty lines.
 var ErrSilent = errors.New("the connection to Lichess fell silent")
 
+// ErrUnreachable says that the network or the server is down.
+var ErrUnreachable error = &LinkError{"it cannot be reached"}
+
+var errCut = &LinkError{"the connection broke"}
+
 // ScopeError says that the token lacks a permission.
 type ScopeError struct{ Scope string }
 

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"lodestone/internal/chess/rules"
@@ -12,7 +13,8 @@ import (
 // Event is a GameStarted, GameFinished, ChallengeMade or ChallengeEnded.
 type Event interface{ event() }
 
-// The events of an account. A new stream first repeats every current game and challenge.
+// The events of an account. A new stream first repeats every current game, and the challenges to the account
+// other than rematches.
 type (
 	// GameStarted announces a game in progress.
 	GameStarted struct{ Game }
@@ -49,6 +51,7 @@ type Challenge struct {
 	From, To   Player
 	Terms      Terms // its Side is the challenger's
 	Speed      string
+	Rematch    bool
 	Unplayable error // an *UnplayableError, or nil
 }
 
@@ -75,10 +78,13 @@ func (w wireGame) game() Game {
 	}
 }
 
+// MaxPlaying is the most games that Lichess lists when asked: the most urgent ones.
+const MaxPlaying = 50
+
 // Playing asks for the account's games in progress, which it can tell with no event stream.
 func (c *Client) Playing(ctx context.Context) (games []Game, err error) {
 	var answer struct{ NowPlaying []wireGame }
-	if err := c.call(ctx, request{path: "/api/account/playing"}, &answer); err != nil {
+	if err := c.call(ctx, request{path: fmt.Sprint("/api/account/playing?nb=", MaxPlaying)}, &answer); err != nil {
 		return nil, err
 	}
 	for _, w := range answer.NowPlaying {
@@ -88,16 +94,16 @@ func (c *Client) Playing(ctx context.Context) (games []Game, err error) {
 }
 
 type wireChallenge struct {
-	ID, Speed, Color, InitialFEN text
-	Challenger, DestUser         wirePlayer
-	Variant                      wireVariant
-	Rated                        bool
-	TimeControl                  struct{ Limit, Increment, DaysPerTurn int }
+	ID, Speed, Color, InitialFEN, RematchOf text
+	Challenger, DestUser                    wirePlayer
+	Variant                                 wireVariant
+	Rated                                   bool
+	TimeControl                             struct{ Limit, Increment, DaysPerTurn int }
 }
 
 func (w wireChallenge) challenge(compat wireCompat) Challenge {
 	c := Challenge{
-		ID: string(w.ID), From: w.Challenger.player(), To: w.DestUser.player(), Speed: string(w.Speed),
+		ID: string(w.ID), From: w.Challenger.player(), To: w.DestUser.player(), Speed: string(w.Speed), Rematch: w.RematchOf != "",
 		Unplayable: checkPlayable(w.Variant.Key, w.InitialFEN, w.Speed, compat.Board),
 		Terms: Terms{
 			Time: time.Duration(w.TimeControl.Limit) * time.Second, Increment: time.Duration(w.TimeControl.Increment) * time.Second,
@@ -113,7 +119,7 @@ func (w wireChallenge) challenge(compat wireCompat) Challenge {
 // StreamEvents reads the account's events until the connection ends, and returns why it did. The server allows one
 // such stream for each token, and closes the older.
 func (c *Client) StreamEvents(ctx context.Context, opened func(), handle func(Event)) error {
-	s := stream{request: request{path: "/api/stream/event", lane: eventLane}, silence: playSilence, lenient: true, opened: opened}
+	s := stream{request: request{path: "/api/stream/event"}, silence: playSilence, lenient: true, opened: opened}
 	return c.readJSON(ctx, s, func(kind string, line []byte) error {
 		var w struct {
 			Game      wireGame

@@ -139,7 +139,7 @@ func (c *Client) StreamGame(ctx context.Context, id string, handle func(GameEven
 	if err != nil {
 		return err
 	}
-	return c.readJSON(ctx, stream{request: request{path: path, lane: gameLane}, silence: playSilence}, func(kind string, line []byte) error {
+	return c.readJSON(ctx, stream{request: request{path: path, pattern: "game stream"}, silence: playSilence}, func(kind string, line []byte) error {
 		event, err := decodeGameEvent(kind, line)
 		if event == nil || err != nil {
 			return err
@@ -155,7 +155,7 @@ func (c *Client) Move(ctx context.Context, id string, move rules.Move) error {
 	if err != nil {
 		return err
 	}
-	return c.callNow(ctx, request{method: http.MethodPost, path: path, lane: moveLane}, nil)
+	return c.callNow(ctx, request{method: http.MethodPost, path: path, pattern: "move"}, nil)
 }
 
 // Action is something other than a move that a player does in a game.

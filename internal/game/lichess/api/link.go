@@ -42,6 +42,9 @@ var ErrFinished = errors.New("the stream is finished")
 
 var errReopen = errors.New("the stream is being reopened")
 
+// maxUnreachableWait is short, since an attempt that does not reach Lichess counts against none of its limits.
+const maxUnreachableWait = 4 * time.Second
+
 // Redialer keeps a stream open. The first retry is at once, and the waits then double. They start afresh only when a
 // connection has lasted or has made Progress, so two programs that close each other's stream slow down.
 type Redialer struct {
@@ -70,7 +73,7 @@ func (r *Redialer) Run(ctx context.Context, connect func(context.Context) error)
 		case errors.Is(err, errReopen):
 			continue
 		}
-		link := Link{State: Reconnecting, Err: err, RetryAt: time.Now().Add(r.nextWait())}
+		link := Link{State: Reconnecting, Err: err, RetryAt: time.Now().Add(r.nextWait(err))}
 		if limit, ok := errors.AsType[*RateLimitError](err); ok {
 			link.State, link.RetryAt = RateLimited, limit.Until
 		}
@@ -89,10 +92,13 @@ func (r *Redialer) attempt(ctx context.Context, connect func(context.Context) er
 	return connect(ctx)
 }
 
-func (r *Redialer) nextWait() time.Duration {
+func (r *Redialer) nextWait(cause error) time.Duration {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	wait := r.wait
+	if errors.Is(cause, ErrUnreachable) {
+		wait = min(wait, maxUnreachableWait)
+	}
 	r.wait = min(max(2*wait, r.MinWait), r.MaxWait)
 	return wait
 }

@@ -10,12 +10,12 @@ import (
 	"lodestone/internal/sys/textfile"
 )
 
-// How long a stream may say nothing. The game and event streams send an empty line every 7 s; the watched ones
-// promise none.
+// How long a stream may send nothing, not even a keep-alive.
 const (
-	playSilence  = 15 * time.Second
-	seekSilence  = 30 * time.Second
-	watchSilence = 5 * time.Minute
+	playSilence      = 15 * time.Second  // a game's and the events' come every 7 s
+	seekSilence      = 30 * time.Second  // every 10 s
+	challengeSilence = 110 * time.Second // every 50 s
+	watchSilence     = 5 * time.Minute   // none is promised
 )
 
 // ErrClosed says that the server ended a stream.
@@ -28,6 +28,18 @@ type stream struct {
 	silence time.Duration
 	lenient bool   // a line that is too long or unreadable is skipped, and does not end the stream
 	opened  func() // may be nil
+}
+
+// timedReader puts a deadline off at any byte, because a broadcast's keep-alive is a space with no line end.
+type timedReader struct {
+	source   io.Reader
+	deadline *time.Timer
+	silence  time.Duration
+}
+
+func (r timedReader) Read(into []byte) (int, error) {
+	r.deadline.Reset(r.silence)
+	return r.source.Read(into)
 }
 
 // readLines hands over each line, empty ones included, until the stream or the handler fails. It never returns nil.
@@ -44,8 +56,7 @@ func (c *Client) readLines(ctx context.Context, s stream, handle func(line strin
 	if s.opened != nil {
 		s.opened()
 	}
-	for lines := textfile.NewLines(body, MaxLineBytes); ; {
-		deadline.Reset(s.silence)
+	for lines := textfile.NewLines(timedReader{body, deadline, s.silence}, MaxLineBytes); ; {
 		line, err := lines.Next()
 		switch {
 		case ctx.Err() == nil && errors.Is(err, io.EOF):
@@ -53,7 +64,7 @@ func (c *Client) readLines(ctx context.Context, s stream, handle func(line strin
 		case s.lenient && errors.Is(err, textfile.ErrTooLong):
 			continue
 		case err != nil:
-			return c.broken(ctx, err)
+			return c.broken(ctx, err, errCut)
 		}
 		if err := handle(line); err != nil && (!s.lenient || !errors.Is(err, errBadLine)) {
 			return err

@@ -3,8 +3,10 @@ package api
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"lodestone/internal/chess/rules"
@@ -110,4 +112,25 @@ func (t Terms) seekForm() url.Values { return t.form("time", "increment", time.M
 
 func (t Terms) challengeForm() url.Values {
 	return t.form("clock.limit", "clock.increment", time.Second)
+}
+
+var clockText = regexp.MustCompile(`^(\d{0,4}\.?\d{1,4})(?:[+|](\d{0,4}\.?\d{1,4}))?$`)
+
+// ParseClock reads minutes and seconds of increment as Lichess shows them, as in "10+5", "0+5" or "½+4". No text is no
+// clock, and so is "none".
+func ParseClock(text string) (base, increment time.Duration, err error) {
+	plain := strings.NewReplacer(" ", "", "¼", ".25", "½", ".5", "¾", ".75", "1/4", ".25", "1/2", ".5", "3/4", ".75").Replace(text)
+	if plain == "" || strings.EqualFold(plain, "none") {
+		return 0, 0, nil
+	}
+	match := clockText.FindStringSubmatch(plain)
+	if match == nil {
+		return 0, 0, badTerms(fmt.Sprintf("a clock is minutes and seconds of increment, as in 10+5, not %.20q", text))
+	}
+	base, _ = time.ParseDuration(match[1] + "m")
+	increment, _ = time.ParseDuration(match[2] + "s") // none is 0
+	if base == 0 && increment == 0 {
+		return 0, 0, badTerms("a clock needs some time or an increment")
+	}
+	return base, increment, nil
 }

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"lodestone/internal/chess/rules"
 )
@@ -19,30 +20,43 @@ type Frame struct {
 	ID       string // set in a description, with the players and the outcome
 	Players  [2]Player
 	Outcome  Outcome
-	Position *rules.Position // without castling rights or counters. Nil if the line has none
+	Position *rules.Position // nil if the line has none
+	Numbered bool            // the position came with its move number
 	LastMove string          // in UCI, with castling as e1h1
+	Timed    bool
+	TimeLeft [2]time.Duration
 }
 
 type wireFrame struct {
 	FEN, LM text
+	WC, BC  *int64
 }
 
 func (w wireFrame) frame() Frame {
 	f := Frame{LastMove: string(w.LM)}
-	fields := strings.Fields(string(w.FEN))
-	if len(fields) == 1 { // with no side to move, it is whichever is possible
-		if p, err := rules.ParseFEN(fields[0] + " b"); err == nil {
-			f.Position = &p
-		}
+	if w.WC != nil && w.BC != nil {
+		f.Timed, f.TimeLeft = true, [2]time.Duration{seconds(*w.WC), seconds(*w.BC)}
 	}
-	if p, err := rules.ParseFEN(strings.Join(fields[:min(len(fields), 2)], " ")); err == nil {
-		f.Position = &p
+	// A FEN may stop after any field. The side to move is then whichever is possible, and so are the castling rights.
+	fields := strings.Fields(string(w.FEN))
+	f.Numbered = len(fields) == 6
+	for _, rest := range [][]string{{"w", "KQkq"}, {"b", "KQkq"}, {"w"}, {"b"}} {
+		if len(fields) == 0 {
+			break
+		}
+		whole := slices.Concat(fields, rest[min(len(fields)-1, len(rest)):])
+		if p, err := rules.ParseFEN(strings.Join(whole, " ")); err == nil {
+			f.Position = &p
+			break
+		}
 	}
 	return f
 }
 
+func seconds(n int64) time.Duration { return time.Duration(n) * time.Second }
+
 func watched(path string) stream {
-	return stream{request: request{path: path, lane: watchLane, anonymous: true}, silence: watchSilence, lenient: true}
+	return stream{request: request{path: path, pattern: "watch", anonymous: true}, silence: watchSilence, lenient: true}
 }
 
 // FindChannel returns the one of Channels that a name means, in either case.
@@ -68,7 +82,8 @@ func (c *Client) StreamTV(ctx context.Context, name string, handle func(Frame)) 
 				ID      text
 				Players []struct {
 					wirePlayer
-					Color text
+					Color   text
+					Seconds *int64
 				}
 			}
 		}
@@ -79,13 +94,16 @@ func (c *Client) StreamTV(ctx context.Context, name string, handle func(Frame)) 
 		f.ID = string(w.D.ID)
 		for _, p := range w.D.Players {
 			f.Players[colourOf(p.Color)] = p.player()
+			if p.Seconds != nil {
+				f.Timed, f.TimeLeft[colourOf(p.Color)] = true, seconds(*p.Seconds)
+			}
 		}
 		handle(f)
 		return nil
 	})
 }
 
-// StreamPublicGame reads anyone's game, which the server delays by three moves. At its end it returns ErrFinished.
+// StreamPublicGame reads anyone's game, which the server delays by 3 to 60 s. At its end it returns ErrFinished.
 func (c *Client) StreamPublicGame(ctx context.Context, id string, handle func(Frame)) error {
 	path, err := route("/api/stream/game/%s", id)
 	if err != nil {
@@ -128,7 +146,7 @@ func (c *Client) StreamBroadcast(ctx context.Context, round string, opened func(
 		return err
 	}
 	var game strings.Builder
-	s := stream{request: request{path: path, lane: watchLane, scope: ScopeBroadcasts}, silence: watchSilence, opened: opened}
+	s := stream{request: request{path: path, pattern: "watch", scope: ScopeBroadcasts}, silence: watchSilence, opened: opened}
 	return c.readLines(ctx, s, func(line string) error {
 		if line == "" {
 			return nil

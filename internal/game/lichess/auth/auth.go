@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"lodestone/internal/game/lichess/api"
@@ -118,7 +119,7 @@ func identify(ctx context.Context, client *api.Client) (Identity, error) {
 
 // TokenPage returns the address at which a person can make a token to paste.
 func (k *Keeper) TokenPage() string {
-	return k.site.URL + "/account/oauth/token/create?scopes[]=" + api.ScopePlay + "&scopes[]=" + api.ScopeBroadcasts + "&description=Lodestone"
+	return k.site.URL + "/account/oauth/token/create?scopes[]=" + strings.Join(scopes, "&scopes[]=") + "&description=Lodestone"
 }
 
 // SignIn keeps a pasted token, once the server has said that it can play. Otherwise nothing changes.

@@ -86,7 +86,7 @@ func TestSigningInAndOut(t *testing.T) {
 	assert.ErrorIs(t, err, ErrUnknownAttempt)
 	identity, err := k.Finish(t.Context(), redirected)
 	require.NoError(t, err)
-	assert.Equal(t, []string{api.ScopePlay, api.ScopeBroadcasts}, identity.Scopes)
+	assert.Equal(t, []string{api.ScopePlay, api.ScopeBroadcasts, api.ScopeChallenges}, identity.Scopes)
 	assertPrivate(t, k.path)
 	_, err = k.Finish(t.Context(), redirected)
 	assert.ErrorIs(t, err, ErrUnknownAttempt)

@@ -24,6 +24,8 @@ const (
 	exchangeTimeout = 15 * time.Second
 )
 
+var scopes = []string{api.ScopePlay, api.ScopeBroadcasts, api.ScopeChallenges}
+
 // ErrUnknownAttempt says that a redirect belongs to no sign-in that is under way. None was affected.
 var ErrUnknownAttempt = errors.New("that is not the answer to a sign-in begun here in the last 15 minutes")
 
@@ -35,7 +37,7 @@ type attempt struct {
 
 func (k *Keeper) oauth(redirect string) *oauth2.Config {
 	return &oauth2.Config{
-		ClientID: "lodestone", RedirectURL: redirect, Scopes: []string{api.ScopePlay, api.ScopeBroadcasts},
+		ClientID: "lodestone", RedirectURL: redirect, Scopes: scopes,
 		Endpoint: oauth2.Endpoint{AuthURL: k.site.URL + "/oauth", TokenURL: k.site.URL + "/api/token", AuthStyle: oauth2.AuthStyleInParams},
 	}
 }

@@ -94,7 +94,7 @@ func (l *Lobby) readAfresh(ctx context.Context) {
 
 func (l *Lobby) connect(ctx context.Context) error {
 	if s, _ := l.state.Get(); s.Account.ID == "" {
-		account, err := l.client.Account(ctx)
+		account, err := l.client.Owner(ctx)
 		if err != nil {
 			return err
 		}
@@ -105,11 +105,13 @@ func (l *Lobby) connect(ctx context.Context) error {
 	defer endReplay()
 	return l.client.StreamEvents(ctx, func() {
 		l.state.Update(func(s *LobbyState) { s.Link = api.Link{State: api.Connected} })
+		l.running.Go(func() { l.askForOutgoing(replay) })
 		l.running.Go(func() {
 			_ = sleep.For(replay, replayTime)
 			l.state.Update(func(s *LobbyState) {
-				if replay.Err() == nil { // whatever was not repeated has ended unheard
-					s.remove(func(id string) bool { return !heard[id] })
+				if replay.Err() == nil { // whatever should have been repeated, and was not, has ended unheard
+					s.Games = without(s.Games, func(g api.Game) bool { return !heard[g.ID] })
+					s.Incoming = without(s.Incoming, func(c api.Challenge) bool { return !heard[c.ID] && !c.Rematch })
 					s.Complete = true
 				}
 			})
@@ -123,19 +125,37 @@ func (l *Lobby) connect(ctx context.Context) error {
 	})
 }
 
+// askForOutgoing lists the challenges that the account has sent, which no stream repeats. Events that come meanwhile
+// are newer than the answer. If there is none, those that have been heard of stay listed.
+func (l *Lobby) askForOutgoing(ctx context.Context) {
+	before, _ := l.state.Get()
+	_, sent, err := l.client.Challenges(ctx)
+	if err != nil {
+		return
+	}
+	l.state.Update(func(s *LobbyState) {
+		s.Outgoing = without(s.Outgoing, func(c api.Challenge) bool { return holds(before.Outgoing, c.ID) && !holds(sent, c.ID) })
+		for _, c := range sent {
+			if !holds(before.Outgoing, c.ID) && !holds(s.Outgoing, c.ID) && !s.hasGame(c.ID) {
+				s.Outgoing = add(s.Outgoing, c)
+			}
+		}
+	})
+}
+
 // apply returns the id of the game or challenge that the event is about.
 func (l *Lobby) apply(ctx context.Context, s *LobbyState, event api.Event) (id string) {
 	switch e := event.(type) {
 	case api.GameStarted:
-		s.remove(is(e.ID)) // a game keeps its challenge's id
+		s.remove(e.ID) // a game keeps its challenge's id
 		s.Games = add(s.Games, e.Game)
 		return e.ID
 	case api.GameFinished:
-		s.remove(is(e.ID))
+		s.remove(e.ID)
 	case api.ChallengeEnded:
-		s.removeChallenges(is(e.ID))
+		s.removeChallenge(e.ID)
 	case api.ChallengeMade:
-		s.removeChallenges(is(e.ID))
+		s.removeChallenge(e.ID)
 		switch unplayable, refuse := errors.AsType[*api.UnplayableError](e.Unplayable); {
 		case strings.EqualFold(e.From.ID, s.Account.ID):
 			s.Outgoing = add(s.Outgoing, e.Challenge)
@@ -151,47 +171,28 @@ func (l *Lobby) apply(ctx context.Context, s *LobbyState, event api.Event) (id s
 	return ""
 }
 
-func is(id string) func(string) bool { return func(other string) bool { return other == id } }
-
 func add[T any](list []T, item T) []T {
 	return append(slices.Clone(list[max(0, len(list)+1-maxListed):]), item)
 }
 
-func (s *LobbyState) remove(gone func(id string) bool) {
-	s.Games = slices.DeleteFunc(slices.Clone(s.Games), func(g api.Game) bool { return gone(g.ID) })
-	s.removeChallenges(gone)
+func without[T any](list []T, gone func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), gone)
 }
 
-func (s *LobbyState) removeChallenges(gone func(id string) bool) {
-	for _, list := range []*[]api.Challenge{&s.Incoming, &s.Outgoing} {
-		*list = slices.DeleteFunc(slices.Clone(*list), func(c api.Challenge) bool { return gone(c.ID) })
-	}
+func holds(list []api.Challenge, id string) bool {
+	return slices.ContainsFunc(list, func(c api.Challenge) bool { return c.ID == id })
 }
 
-// Accept takes up a challenge, and returns its game.
-func (l *Lobby) Accept(ctx context.Context, id string) (api.Game, error) {
-	if s, _ := l.state.Get(); s.Refused != nil && s.Refused.ID == id {
-		return api.Game{}, s.Refused.Unplayable
-	}
-	return l.findGame(ctx, func(g api.Game) bool { return g.ID == id }, func(ctx context.Context) error {
-		return l.forgetIfLapsed(id, l.client.Accept(ctx, id))
-	})
+func (s LobbyState) hasGame(id string) bool {
+	return slices.ContainsFunc(s.Games, func(g api.Game) bool { return g.ID == id })
 }
 
-// Decline turns a challenge down.
-func (l *Lobby) Decline(ctx context.Context, id string, reason api.DeclineReason) error {
-	return l.forgetIfLapsed(id, l.client.Decline(ctx, id, reason))
+func (s *LobbyState) remove(id string) {
+	s.Games = without(s.Games, func(g api.Game) bool { return g.ID == id })
+	s.removeChallenge(id)
 }
 
-// Cancel withdraws one of the outgoing challenges.
-func (l *Lobby) Cancel(ctx context.Context, id string) error {
-	return l.forgetIfLapsed(id, l.client.Cancel(ctx, id))
-}
-
-// forgetIfLapsed removes a challenge that the server no longer knows, as one may lapse with no event.
-func (l *Lobby) forgetIfLapsed(id string, err error) error {
-	if _, refused := errors.AsType[*api.RefusedError](err); refused {
-		l.state.Update(func(s *LobbyState) { s.removeChallenges(is(id)) })
-	}
-	return err
+func (s *LobbyState) removeChallenge(id string) {
+	named := func(c api.Challenge) bool { return c.ID == id }
+	s.Incoming, s.Outgoing = without(s.Incoming, named), without(s.Outgoing, named)
 }

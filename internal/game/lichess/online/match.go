@@ -90,7 +90,7 @@ func (m *Match) setLink(link api.Link) {
 
 func (m *Match) connect(ctx context.Context) error {
 	if s, _ := m.state.Get(); s.Account == "" {
-		account, err := m.client.Account(ctx)
+		account, err := m.client.Owner(ctx)
 		if err != nil {
 			return err
 		}

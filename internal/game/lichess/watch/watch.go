@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/lichess/latest"
+	"lodestone/internal/game/lichess/online"
 )
 
 const maxBoards = 256
@@ -24,8 +26,9 @@ type Board struct {
 	Players  [2]api.Player
 	Position rules.Position
 	Last     *rules.Move // the move that led to it, if that is known
-	Game     *rules.Game // only a broadcast gives the moves
-	Result   string      // as PGN has it. TV never gives one
+	Game     *rules.Game // as far back as the moves are known
+	Clock    online.Clock
+	Result   string // as PGN has it. TV never gives one
 }
 
 // Snapshot is what a watcher has seen.
@@ -109,19 +112,63 @@ func (w *Watcher) showFrame(b *Board, f api.Frame) {
 		}
 		b.Players, b.Result = f.Players, cmp.Or(f.Outcome.Result, "*")
 	}
-	if f.Position != nil && f.Position.Placement() != b.Position.Placement() {
-		b.Last = nil
-		if move, err := rules.ParseUCI(f.LastMove); err == nil {
-			b.Last = new(b.Position.Resolve(move))
-		}
-		b.Position = *f.Position
+	if f.Position != nil {
+		b.setGame(follow(b.Game, f))
+	}
+	if f.Timed && b.Game != nil {
+		b.setClock(f.TimeLeft)
 	}
 	w.state.Update(func(s *Snapshot) {
 		s.Link = api.Link{State: api.Connected}
-		if b.Position != (rules.Position{}) {
+		if b.Game != nil {
 			s.Boards = []Board{*b}
 		}
 	})
+}
+
+// follow adds a frame's move to the game if it fits, and otherwise starts again from the frame's position.
+func follow(game *rules.Game, f api.Frame) *rules.Game {
+	fits := func(g *rules.Game) bool {
+		p := g.Position()
+		return p.Placement() == f.Position.Placement() && (!f.Numbered || p.FullMoves() == f.Position.FullMoves())
+	}
+	if game != nil && fits(game) {
+		return game
+	}
+	if move, err := rules.ParseUCI(f.LastMove); err == nil && game != nil {
+		if next, err := game.Play(move); err == nil && fits(next) {
+			return next
+		}
+	}
+	return rules.NewGame(*f.Position)
+}
+
+func (b *Board) setGame(game *rules.Game) {
+	b.Game, b.Position, b.Last = game, game.Position(), nil
+	if game.Ply() > 0 {
+		b.Last = new(game.Last())
+	}
+}
+
+func (b *Board) setClock(left [2]time.Duration) {
+	begun := b.Position.FullMoves() > 1 || b.Game.At(0).Position() != rules.Start()
+	b.Clock = online.Clock{Timed: true, Left: left, At: time.Now(), Running: begun, Turn: b.Position.Turn()}
+}
+
+var clockComment = regexp.MustCompile(`\[%clk (\d+):(\d+):([\d.]+)\]`)
+
+// lastClocks returns the times after each side's last move, if every move has one.
+func lastClocks(text string, game *rules.Game) (left [2]time.Duration, ok bool) {
+	comments := clockComment.FindAllStringSubmatch(text, -1)
+	if len(comments) != game.Ply() || game.Ply() < 2 {
+		return left, false
+	}
+	side := game.Position().Turn()
+	for _, c := range comments[len(comments)-2:] {
+		left[side], _ = time.ParseDuration(c[1] + "h" + c[2] + "m" + c[3] + "s")
+		side = side.Other()
+	}
+	return left, true
 }
 
 // showPGN passes over a game that is not legal standard chess, and keeps its last good version.
@@ -136,12 +183,13 @@ func (w *Watcher) showPGN(text string) {
 	}
 	tag := func(name string) string { return api.Clean(read.Tags[name]) }
 	b := Board{
-		ID:       cmp.Or(tag("GameURL"), tag("Round")+" "+tag("White")+" - "+tag("Black")),
-		Players:  [2]api.Player{{Name: tag("White"), Title: tag("WhiteTitle")}, {Name: tag("Black"), Title: tag("BlackTitle")}},
-		Position: game.Position(), Game: game, Result: cmp.Or(tag("Result"), "*"),
+		ID:      cmp.Or(tag("GameURL"), tag("Round")+" "+tag("White")+" - "+tag("Black")),
+		Players: [2]api.Player{{Name: tag("White"), Title: tag("WhiteTitle")}, {Name: tag("Black"), Title: tag("BlackTitle")}},
+		Result:  cmp.Or(tag("Result"), "*"),
 	}
-	if game.Ply() > 0 {
-		b.Last = new(game.Last())
+	b.setGame(game)
+	if left, ok := lastClocks(text, game); ok {
+		b.setClock(left)
 	}
 	w.state.Update(func(s *Snapshot) {
 		s.Boards = slices.Clone(s.Boards)

@@ -65,8 +65,10 @@ func TestAGameIsWatchedToItsEnd(t *testing.T) {
 	simulate(t, func(t *testing.T, server *fake.Server, client *api.Client) {
 		g := server.StartGame(fake.GameOptions{})
 		play(t, g, opening)
+		time.Sleep(2 * fake.PublicDelay)
+		play(t, g, "e8g8")
 		w := Game(t.Context(), client, g.ID)
-		assert.Equal(t, g.Moves().At(4).Position().Placement(), now(w).Boards[0].Position.Placement())
+		assert.Equal(t, "startpos moves "+opening, now(w).Boards[0].Game.String())
 		g.Resign()
 		assert.Equal(t, g.Moves().Position().Placement(), now(w).Boards[0].Position.Placement())
 		assert.Equal(t, "1-0", now(w).Boards[0].Result)
@@ -103,6 +105,36 @@ func TestWhatCannotBeWatchedSaysWhy(t *testing.T) {
 		} {
 			assert.ErrorContains(t, now(w).Link.Err, reason)
 			assert.True(t, now(w).Link.Ended())
+		}
+	})
+}
+
+func TestAQuietBroadcastKeepsItsConnection(t *testing.T) {
+	simulate(t, func(t *testing.T, server *fake.Server, client *api.Client) {
+		w := Broadcast(t.Context(), client, "round1")
+		defer w.Close()
+		time.Sleep(time.Hour)
+		server.Send("", "[White \"A\"]\n\n1. e4 *\n\n")
+		assert.Len(t, now(w).Boards, 1)
+		assert.Len(t, server.Requests(""), 1)
+	})
+}
+
+func TestWatchedGamesHaveTheirClocksAndMoveNumbers(t *testing.T) {
+	simulate(t, func(t *testing.T, server *fake.Server, client *api.Client) {
+		g := server.StartGame(fake.GameOptions{Time: time.Hour})
+		server.Feature(g)
+		play(t, g, "e2e4 e7e5 g1f3 g8f6")
+		watchers := []*Watcher{TV(t.Context(), client, "rapid"), Game(t.Context(), client, g.ID), Broadcast(t.Context(), client, "round1")}
+		time.Sleep(time.Minute)
+		play(t, g, "f1c4 f8c5 e1g1")
+		time.Sleep(fake.PublicDelay)
+		for _, w := range watchers {
+			board := now(w).Boards[0]
+			assert.Equal(t, "4...", board.Position.MoveNumber())
+			assert.Equal(t, [2]time.Duration{59 * time.Minute, time.Hour}, board.Clock.Left)
+			assert.True(t, board.Clock.Running)
+			w.Close()
 		}
 	})
 }
