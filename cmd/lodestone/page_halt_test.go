@@ -148,7 +148,7 @@ func TestThePageSaysWhatToDoAboutAJournalOrAToken(t *testing.T) {
 	require.NoError(t, err)
 	local := "http://127.0.0.1:" + shown.Port() + "/"
 
-	b.do(chromedp.Navigate(local))
+	b.do(chromedp.Navigate(local + "?token=stale"))
 	b.await(".refused", "The token is missing")
 	assert.Equal(t, float64(smallPhone.width), evaluate[float64](b, "innerWidth"), "it is laid out for a phone")
 

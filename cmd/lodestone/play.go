@@ -87,7 +87,7 @@ func followGame(ctx context.Context, options client.Options, begin func(context.
 	if err := begin(ctx, board); err != nil {
 		return err
 	}
-	fmt.Println("Live view:", board.Identity.View)
+	fmt.Println("Live view:", board.Identity.View.Page)
 	fmt.Println("Enter moves there or here. You can also type takeback, draw or resign.")
 	go enterTyped(ctx, board)
 	select {

@@ -44,21 +44,21 @@ func (c *serveCommand) Run(ctx context.Context, env *environment) error {
 		log.Error("not started", "error", err)
 		return err
 	}
-	err = c.serve(ctx, s, view.Options{Host: &s.Host, Address: cmp.Or(c.View, s.Config.Service.ViewAddress), Log: log})
+	err = c.serve(ctx, s, view.Options{Host: &s.Host, Address: cmp.Or(c.View, s.Config.Service.ViewAddress), Log: log, Moved: printAddresses})
 	return errors.Join(s.Close(), err) // after the page, so that the next service finds its port free
 }
 
 func (c *serveCommand) serve(ctx context.Context, s *service.Service, viewOptions view.Options) error {
 	page, err := view.Start(viewOptions)
-	var address, note, details string
+	addresses := page.Addresses
 	switch {
 	case err != nil && c.View != "":
 		return err
 	case err != nil: // the board matters more than the page
-		address = "none, as " + err.Error()
+		none := view.Addresses{Page: "none, as " + err.Error()}
+		addresses = func() view.Addresses { return none }
 	default:
 		defer page.Close()
-		address, note, details = page.Address(), page.PortNote(), viewDetails(page)
 	}
 	console, err := s.Games.Join(c.Planner)
 	if err != nil {
@@ -67,9 +67,8 @@ func (c *serveCommand) serve(ctx context.Context, s *service.Service, viewOption
 	if c.Demo {
 		_ = s.Games.StartDemo() // a board that has stopped says why
 	}
-	return s.Run(ctx, address, note, func() {
-		fmt.Println("Live view:", address)
-		fmt.Print(details)
+	return s.Run(ctx, addresses, func() {
+		printAddresses(addresses())
 		fmt.Printf("Serving the machine %s with the backend %s. Ctrl-C or `lodestone stop` ends it.\n", s.Config.Source, s.Config.Backend.Name)
 		go printFaults(s, console)
 	})

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"strings"
 
@@ -10,15 +11,18 @@ import (
 	"lodestone/internal/view"
 )
 
-// viewDetails returns the lines that follow the page's address.
-func viewDetails(page *view.View) (text string) {
-	if note := page.PortNote(); note != "" {
-		text += note + "\n"
+func printAddresses(a view.Addresses) {
+	fmt.Println("Live view:", a.Page)
+	if a.Note != "" {
+		fmt.Println(a.Note)
 	}
-	if address := page.PhoneAddress(); address != "" {
-		text += "From a phone: " + address + "\n" + qrCode(address, term.IsTerminal(int(os.Stdout.Fd())))
+	printPhoneAddress(a)
+}
+
+func printPhoneAddress(a view.Addresses) {
+	if a.Phone != "" {
+		fmt.Print("From a phone: ", a.Phone, "\n", qrCode(a.Phone, term.IsTerminal(int(os.Stdout.Fd()))))
 	}
-	return text
 }
 
 // qrCode draws the light parts of the code. On a terminal it sets the colours, so that a light theme cannot invert it.

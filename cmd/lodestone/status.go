@@ -35,10 +35,14 @@ func (c *statusCommand) Run(ctx context.Context, env *environment) error {
 	fmt.Println("state:  ", activity(voice, status.Board))
 	if held.Served() {
 		fmt.Printf("service: running as process %d, with %s\n", id.PID, words.Count(status.GUIs, "player"))
-		fmt.Println("view:   ", id.View)
-		if id.ViewNote != "" {
-			fmt.Println("note:   ", id.ViewNote)
+		fmt.Println("view:   ", id.View.Page)
+		if id.View.Note != "" {
+			fmt.Println("note:   ", id.View.Note)
 		}
+		if id.View.Others != "" {
+			fmt.Println("guests: ", id.View.Others)
+		}
+		defer printPhoneAddress(id.View)
 		choice, _ := c.choice() // inspect has checked it
 		if err := choice.Accepts(env.home, id, service.EnginePart, service.LichessPart); err != nil {
 			fmt.Println("note:   ", err)

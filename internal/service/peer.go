@@ -101,7 +101,11 @@ func (p *peer) greet(ctx context.Context, r Request) error {
 	}
 	p.client = &action.Client{Session: session, Note: p.note}
 	p.service.addClient()
-	p.answer(r.ID, p.service.identity, nil)
+	identity := p.service.identity
+	if p.service.page != nil {
+		identity.View = p.service.page()
+	}
+	p.answer(r.ID, identity, nil)
 	go func() {
 		for {
 			select {

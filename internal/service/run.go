@@ -5,13 +5,13 @@ import (
 	"time"
 
 	"lodestone/internal/board"
+	"lodestone/internal/view"
 )
 
-// Run answers clients until one of them stops the service, or the context ends, which stops the gantry at once. View
-// and its note are what clients are told of the live view. Ready is called once they can connect. The caller must then
-// call Close.
-func (s *Service) Run(ctx context.Context, view, viewNote string, ready func()) error {
-	s.identity.View, s.identity.ViewNote = view, viewNote
+// Run answers clients until one of them stops the service, or the context ends, which stops the gantry at once. Page
+// gives the live view's addresses. Ready is called once clients can connect. The caller must then call Close.
+func (s *Service) Run(ctx context.Context, page func() view.Addresses, ready func()) error {
+	s.page = page
 	listener, err := listen(s.options.Home, serviceSocket)
 	if err != nil {
 		return err

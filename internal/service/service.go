@@ -21,6 +21,7 @@ import (
 	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/words"
 	"lodestone/internal/machine/config"
+	"lodestone/internal/view"
 	"lodestone/pathing"
 )
 
@@ -56,6 +57,7 @@ type Service struct {
 	Voice words.Voice
 
 	options       Options
+	page          func() view.Addresses // nil before Run
 	identity      Identity
 	launcher      *gantry.Launcher
 	backendOpened atomic.Bool

@@ -7,6 +7,7 @@ import (
 
 	"lodestone/internal/board"
 	"lodestone/internal/game"
+	"lodestone/internal/view"
 	"lodestone/physical"
 )
 
@@ -102,6 +103,5 @@ type Identity struct {
 	Simulated   bool
 	Sensors     bool
 	AssumeStart bool
-	View        string // the live view's address, or why there is none
-	ViewNote    string // why it is not the address that was asked for
+	View        view.Addresses
 }

@@ -5,24 +5,21 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"strings"
 	"testing"
 
 	"lodestone/internal/action"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 func TestOnlyThePageItselfGetsThrough(t *testing.T) {
-	home := t.TempDir()
-	local, err := newGuard(home, "127.0.0.1", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 8064})
-	require.NoError(t, err)
-	shared, err := newGuard(home, "", &net.TCPAddr{IP: net.IPv4zero, Port: 8064})
-	require.NoError(t, err)
-	again, err := newGuard(home, "", &net.TCPAddr{IP: net.IPv4zero, Port: 8064})
-	require.NoError(t, err)
-	assert.Equal(t, shared.address, again.address, "the token outlasts a restart")
+	nobody := func(_, _ netip.AddrPort) bool { return false }
+	local := newGuard("127.0.0.1", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 8064}, "secret", nobody)
+	shared := newGuard("", &net.TCPAddr{IP: net.IPv4zero, Port: 8064}, "secret", nobody)
+	owner, others := local.addresses()
+	assert.Equal(t, []string{"http://127.0.0.1:8064/?token=secret", ""}, []string{owner, others}, "the system cannot tell who calls")
 
 	handler := new(View).serveAction(action.Action{Run: func(action.Call, io.Reader) (any, error) { return nil, nil }})
 	for _, c := range []struct {
@@ -30,17 +27,18 @@ func TestOnlyThePageItselfGetsThrough(t *testing.T) {
 		target, header, text string
 		status               int
 	}{
-		{local, "127.0.0.1:8064/api/x", "Origin", "http://127.0.0.1:8064", http.StatusNoContent},
-		{local, "localhost:9000/api/x", "", "", http.StatusNoContent},
-		{local, "[::1]:8064/api/x", "", "", http.StatusNoContent},
-		{local, "other.example:8064/api/x", "Origin", "http://other.example:8064", http.StatusForbidden},
-		{local, "192.0.2.1:8064/api/x", "", "", http.StatusForbidden},
-		{local, "localhost:8064/api/x", "Origin", "http://localhost:3000", http.StatusForbidden},
-		{local, "localhost:8064/api/x", "Origin", "null", http.StatusForbidden},
-		{local, "localhost:8064/api/x", "Sec-Fetch-Site", "cross-site", http.StatusForbidden},
-		{local, "localhost:8064/api/x", "Content-Type", "text/plain", http.StatusUnsupportedMediaType},
+		{local, "127.0.0.1:8064/api/x?token=secret", "Origin", "http://127.0.0.1:8064", http.StatusNoContent},
+		{local, "localhost:9000/api/x?token=secret", "", "", http.StatusNoContent},
+		{local, "[::1]:8064/api/x?token=secret", "", "", http.StatusNoContent},
+		{local, "other.example:8064/api/x?token=secret", "Origin", "http://other.example:8064", http.StatusForbidden},
+		{local, "192.0.2.1:8064/api/x?token=secret", "", "", http.StatusForbidden},
+		{local, "localhost:8064/api/x?token=secret", "Origin", "http://localhost:3000", http.StatusForbidden},
+		{local, "localhost:8064/api/x?token=secret", "Origin", "null", http.StatusForbidden},
+		{local, "localhost:8064/api/x?token=secret", "Sec-Fetch-Site", "cross-site", http.StatusForbidden},
+		{local, "localhost:8064/api/x?token=secret", "Content-Type", "text/plain", http.StatusUnsupportedMediaType},
 		{shared, "192.0.2.1:8064/api/x?token=" + shared.token, "", "", http.StatusNoContent},
 		{shared, "192.0.2.1:8064/api/x?token=wrong", "", "", http.StatusForbidden},
+		{local, "localhost:8064/api/x", "", "", http.StatusForbidden},
 		{shared, "localhost:8064/api/x", "", "", http.StatusForbidden},
 		{shared, "other.example:8064/api/x?token=" + shared.token, "", "", http.StatusForbidden},
 	} {

@@ -22,17 +22,20 @@ func CheckAddress(address string) error {
 	return nil
 }
 
-// listen takes another port if it cannot have the one asked for, and then has a note that says so.
-func listen(address string) (listener net.Listener, note string, err error) {
-	if err := CheckAddress(address); err != nil {
-		return nil, "", err
-	}
+// network is the computer's, or a test's.
+type network struct {
+	listen    func(network, address string) (net.Listener, error)
+	addresses func() []localAddress
+}
+
+// listenNear takes another port if it cannot have the one asked for, and then has a note that says so.
+func (n network) listenNear(address string) (listener net.Listener, note string, err error) {
 	host, port, _ := net.SplitHostPort(address)
-	listener, cause := net.Listen("tcp", address)
+	listener, cause := n.listen("tcp", address)
 	if cause == nil {
 		return listener, "", nil
 	}
-	if listener, err = net.Listen("tcp", net.JoinHostPort(host, "0")); err != nil {
+	if listener, err = n.listen("tcp", net.JoinHostPort(host, "0")); err != nil {
 		return nil, "", err
 	}
 	if call, ok := errors.AsType[*os.SyscallError](cause); ok {
@@ -78,13 +81,16 @@ func (a localAddress) distance() (distance int) {
 }
 
 // addressForPhone returns a number, since few phones can look up a computer's own name. It is empty with no network.
-func addressForPhone(bound net.IP, candidates []localAddress) string {
-	candidates = slices.DeleteFunc(candidates, func(a localAddress) bool { return !a.ip.IsGlobalUnicast() })
+func addressForPhone(bound net.IP, find func() []localAddress) string {
 	switch {
-	case bound.IsLoopback(), bound.IsUnspecified() && len(candidates) == 0:
+	case bound.IsLoopback():
 		return ""
 	case !bound.IsUnspecified():
 		return bound.String()
+	}
+	candidates := slices.DeleteFunc(find(), func(a localAddress) bool { return !a.ip.IsGlobalUnicast() })
+	if len(candidates) == 0 {
+		return ""
 	}
 	return slices.MinFunc(candidates, func(a, b localAddress) int { return a.distance() - b.distance() }).ip.String()
 }

@@ -3,7 +3,6 @@ package view
 import (
 	"net"
 	"net/netip"
-	"slices"
 	"strings"
 	"testing"
 
@@ -46,8 +45,9 @@ func TestAPhoneIsGivenTheAddressInTheHouse(t *testing.T) {
 			name, ip, _ := strings.Cut(entry, "=")
 			found = append(found, localAddress{name, netip.MustParseAddr(ip)})
 		}
-		assert.Empty(t, addressForPhone(net.IPv4(127, 0, 0, 1), slices.Clone(found)))
-		assert.Equal(t, "192.0.2.9", addressForPhone(net.IPv4(192, 0, 2, 9), slices.Clone(found)))
-		assert.Equal(t, want, addressForPhone(net.IPv6unspecified, found), list)
+		find := func() []localAddress { return found }
+		assert.Empty(t, addressForPhone(net.IPv4(127, 0, 0, 1), find))
+		assert.Equal(t, "192.0.2.9", addressForPhone(net.IPv4(192, 0, 2, 9), find))
+		assert.Equal(t, want, addressForPhone(net.IPv6unspecified, find), list)
 	}
 }
