@@ -27,13 +27,26 @@ var roster = []Tag{
 }
 
 var (
-	tagName  = regexp.MustCompile(`^\w{1,255}$`)
-	escapeIn = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	tagName     = regexp.MustCompile(`^\w{1,255}$`)
+	commentWord = regexp.MustCompile(`\[%[^\]]*\]|\S+`)
+	escapeIn    = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 )
 
 // Write writes a game in the export format, with a blank line after it. The result is "1-0", "0-1", "1/2-1/2", or "*"
 // or nothing for a game that goes on. The tags Result, SetUp and FEN come from the game, whatever is given.
 func Write(w io.Writer, tags []Tag, game *rules.Game, result string) error {
+	return WriteAnnotated(w, tags, game, result, nil)
+}
+
+// Annotation is what is said of one move. Any part may be empty.
+type Annotation struct {
+	Glyph     int // as in $2
+	Comment   string
+	Variation []rules.Move // legal moves, the first of them in place of the one played
+}
+
+// WriteAnnotated is like Write, with an annotation for each of the game's first moves.
+func WriteAnnotated(w io.Writer, tags []Tag, game *rules.Game, result string, annotations []Annotation) error {
 	result = cmp.Or(result, "*")
 	if !slices.Contains([]string{"1-0", "0-1", "1/2-1/2", "*"}, result) {
 		return fmt.Errorf("%.20q is not a result", result)
@@ -45,7 +58,7 @@ func Write(w io.Writer, tags []Tag, game *rules.Game, result string) error {
 		}
 		fmt.Fprintf(&text, "[%s \"%s\"]\n", tag.Name, escapeIn.Replace(textfile.Excerpt(tag.Value, maxValueCharacters)))
 	}
-	_, err := fmt.Fprintf(w, "%s\n%s\n\n", &text, wrap(append(moveTexts(game), result)))
+	_, err := fmt.Fprintf(w, "%s\n%s\n\n", &text, wrap(append(moveTexts(game, annotations), result)))
 	return err
 }
 
@@ -66,14 +79,46 @@ func allTags(given []Tag, start rules.Position, result string) []Tag {
 	return tags
 }
 
-func moveTexts(game *rules.Game) (texts []string) {
-	before := game.At(0).Position()
+func moveTexts(game *rules.Game, annotations []Annotation) (texts []string) {
+	before, interrupted := game.At(0).Position(), true
 	for i, step := range game.Since(0) {
-		text := before.SAN(step.Last())
-		if i == 0 || before.Turn() == physical.White {
-			text = before.MoveNumber() + " " + text
+		texts = append(texts, moveText(before, step.Last(), interrupted))
+		interrupted = false
+		if i < len(annotations) {
+			a := annotations[i]
+			texts, interrupted = append(texts, a.texts(before)...), a.Comment != "" || len(a.Variation) > 0
 		}
-		texts, before = append(texts, text), step.Position()
+		before = step.Position()
+	}
+	return texts
+}
+
+// moveText numbers White's moves, and Black's too where something has come between.
+func moveText(before rules.Position, move rules.Move, interrupted bool) string {
+	if interrupted || before.Turn() == physical.White {
+		return before.MoveNumber() + " " + before.SAN(move)
+	}
+	return before.SAN(move)
+}
+
+// texts returns the annotation in pieces between which a line may end. A command such as [%clk 0:01:00] is one piece.
+func (a Annotation) texts(before rules.Position) (texts []string) {
+	if a.Glyph != 0 {
+		texts = append(texts, fmt.Sprint("$", a.Glyph))
+	}
+	if a.Comment != "" {
+		comment := strings.ReplaceAll(textfile.Printable(a.Comment), "}", ")")
+		texts = slices.Concat(texts, []string{"{"}, commentWord.FindAllString(comment, -1), []string{"}"})
+	}
+	for i, move := range a.Variation {
+		text := moveText(before, move, i == 0)
+		if i == 0 {
+			text = "(" + text
+		}
+		if i == len(a.Variation)-1 {
+			text += ")"
+		}
+		texts, before = append(texts, text), before.After(move)
 	}
 	return texts
 }

@@ -53,3 +53,11 @@ func TestRandomGamesSurviveBeingWritten(t *testing.T) {
 	assert.Equal(t, want, read(t, text.String()))
 	assert.NotRegexp(t, ".{80}", text.String())
 }
+
+func TestACommentStaysAComment(t *testing.T) {
+	game, err := rules.ParseGame("startpos moves e2e4 e7e5", nil)
+	require.NoError(t, err)
+	var text strings.Builder
+	require.NoError(t, pgn.WriteAnnotated(&text, nil, game, "", []pgn.Annotation{{Comment: "[%clk 0:01:00] } 1. d4\n"}}))
+	assert.Contains(t, text.String(), "1. e4 { [%clk 0:01:00] ) 1. d4 } 1... e5 *")
+}
