@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"lodestone/internal/chess/uci"
+	"lodestone/internal/engine/bareking"
 	"lodestone/internal/machine/config"
 )
 
@@ -28,8 +29,8 @@ var (
 	errNotUCI   = errors.New("does not answer uci")
 )
 
-// Engine is one engine, which is started at the first need and again after a failure. Set, NewGame and Fallback may be
-// called at any time; the other methods one at a time.
+// Engine is one engine, which is started at the first need and again after a failure. Set, NewGame, Fallback, Program
+// and PlayerName may be called at any time; the other methods one at a time.
 type Engine struct {
 	home     string
 	command  command
@@ -38,12 +39,14 @@ type Engine struct {
 	sent     []uci.Setting // to this or an earlier process
 	synced   bool          // the process has been sent all of those
 	failures int
+	endings  bareking.Solver
 
 	mu       sync.Mutex
 	waiting  []uci.Setting
 	newGame  bool // the process is yet to be told
 	forgiven bool // failures are yet to be forgotten
 	fallback error
+	greeting Description // of the latest process, with its own defaults
 }
 
 // Open finds an engine, and starts nothing yet. If there is no such engine the built-in search plays, and Fallback
@@ -144,6 +147,11 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	err = p.await(greeting, func() bool { return p.greeted })
 	if errors.Is(err, errLate) && time.Since(p.started) >= greetingTimeout {
 		return fmt.Errorf("%w%s", errNotUCI, p.lastWords())
+	}
+	if err == nil {
+		e.mu.Lock()
+		e.greeting = p.description()
+		e.mu.Unlock()
 	}
 	return err
 }

@@ -22,6 +22,7 @@ import (
 
 // fake is an engine in memory that does one thing at a time, as a loading lc0 does.
 type fake struct {
+	greeting string // before uciok
 	loadsOn  string // the command before whose first answer it is silent
 	loadTime time.Duration
 	thinking time.Duration
@@ -57,7 +58,7 @@ func (f *fake) launch(command) (*process, error) {
 			case <-killed:
 				return
 			}
-			answers := map[string]string{"uci": "uciok", "isready": "readyok", "go": "bestmove a2a3", "stop": f.onStop}
+			answers := map[string]string{"uci": f.greeting + "uciok", "isready": "readyok", "go": "bestmove a2a3", "stop": f.onStop}
 			if f.answer != "" {
 				answers["go"] = f.answer
 			}
@@ -170,7 +171,9 @@ func TestAnEngineThatReadsNothingWhileItThinksIsWaitedFor(t *testing.T) {
 func TestALevelSoonGivesUpAHungEngine(t *testing.T) {
 	withFake(t, &fake{thinking: time.Hour}, config.Engine{}, func(p *player) {
 		began := time.Now()
-		p.Think(p.t.Context(), Job{Game: p.game, Level: MaxLevel, Limits: uci.Limits{Moves: p.game.Position().Moves()[:1]}})
+		mateInOne, err := rules.ParseGame("startpos moves f2f3 e7e5 g2g4", nil) // which the built-in search soon finds
+		require.NoError(t, err)
+		p.Think(p.t.Context(), Job{Game: mateInOne, Level: MaxLevel})
 		assert.ErrorContains(t, p.Fallback(), "hangs")
 		assert.Less(t, time.Since(began), time.Minute)
 	})

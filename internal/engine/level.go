@@ -9,8 +9,8 @@ import (
 
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/chess/uci"
+	"lodestone/internal/engine/search"
 	"lodestone/internal/machine/config"
-	"lodestone/physical"
 )
 
 // MaxLevel is the strongest level. The weakest is 1.
@@ -22,6 +22,13 @@ var levelTime = 950 * time.Millisecond
 // levelNodes bounds the built-in search before levelTime does, on a desktop computer, so that a seed repeats its moves.
 const levelNodes = 80_000
 
+// Against a bare king, where there are too many men to solve the ending, a level's errors are smaller, and it rises
+// while it makes no progress.
+const (
+	bareKingCare = 20
+	pliesPerRise = 4
+)
+
 // A level looks a short way ahead, and misjudges each move by a random amount. So it makes small mistakes often and
 // large ones rarely, as a person does. Stockfish's own Skill Level is not used: its lowest setting still beats a
 // beginner, and it takes no seed.
@@ -29,16 +36,20 @@ type level struct {
 	errorCentipawns float64 // the standard deviation
 	depth, lines    int     // that a real engine is asked for
 	builtinDepth    int
+	// A shallow search of lc0's gives most moves the same score. So it plays at first sight instead, drawing a move by
+	// its network's liking for each, and more evenly as the temperature rises.
+	lc0Nodes       int64 // 0 for no limit
+	lc0Temperature float64
 }
 
 var levels = [MaxLevel]level{
-	{errorCentipawns: 500, depth: 1, lines: 40, builtinDepth: 1},
-	{errorCentipawns: 240, depth: 1, lines: 40, builtinDepth: 1},
-	{errorCentipawns: 135, depth: 2, lines: 24, builtinDepth: 1},
-	{errorCentipawns: 80, depth: 3, lines: 16, builtinDepth: 2},
-	{errorCentipawns: 48, depth: 4, lines: 8, builtinDepth: 2},
-	{errorCentipawns: 28, depth: 6, lines: 5, builtinDepth: 3},
-	{errorCentipawns: 14, depth: 8, lines: 3, builtinDepth: 4},
+	{errorCentipawns: 500, depth: 1, lines: 40, builtinDepth: 1, lc0Nodes: 1, lc0Temperature: 2.5},
+	{errorCentipawns: 240, depth: 1, lines: 40, builtinDepth: 1, lc0Nodes: 1, lc0Temperature: 1.5},
+	{errorCentipawns: 135, depth: 2, lines: 24, builtinDepth: 1, lc0Nodes: 1, lc0Temperature: 1},
+	{errorCentipawns: 80, depth: 3, lines: 16, builtinDepth: 2, lc0Nodes: 1, lc0Temperature: 0.7},
+	{errorCentipawns: 48, depth: 4, lines: 8, builtinDepth: 2, lc0Nodes: 1, lc0Temperature: 0.45},
+	{errorCentipawns: 28, depth: 6, lines: 5, builtinDepth: 3, lc0Nodes: 1, lc0Temperature: 0.2},
+	{errorCentipawns: 14, depth: 8, lines: 3, builtinDepth: 4, lc0Nodes: 16},
 	{errorCentipawns: 0, depth: 24, lines: 1, builtinDepth: 20}, // its depth ends only simple positions sooner than levelTime
 }
 
@@ -48,41 +59,43 @@ func (l *level) limits() uci.Limits {
 	return limits
 }
 
-// biases returns by how much each move is misjudged.
-func (l *level) biases(game *rules.Game, seed uint64) map[rules.Move]int {
-	position, deviation := game.Position(), l.errorCentipawns
-	if hasOnlyKing(position, position.Turn().Other()) {
-		deviation /= 20 // or a won game would drag on to the fiftieth move
+// setLevel makes the search that of a level.
+func (t *thought) setLevel() {
+	t.Level = min(t.Level, MaxLevel)
+	number, care := t.Level, 1.0
+	if search.IsBare(t.position, t.position.Turn().Other()) { // or a won game would drag on to the fiftieth move
+		number, care = min(MaxLevel, number+t.position.HalfMoves()/pliesPerRise), bareKingCare
 	}
-	random, biases := rand.New(rand.NewPCG(seed, uint64(game.Ply()))), map[rules.Move]int{}
-	for _, move := range position.Moves() {
-		biases[move] = int(math.Round(random.NormFloat64() * deviation))
+	t.level, t.biases = &levels[number-1], map[rules.Move]int{}
+	t.asked = t.level.limits()
+	random := rand.New(rand.NewPCG(t.Seed, uint64(t.Game.Ply())))
+	for _, move := range t.position.Moves() {
+		t.biases[move] = int(math.Round(random.NormFloat64() * t.level.errorCentipawns / care))
 	}
-	return biases
 }
 
-func hasOnlyKing(position rules.Position, colour physical.Colour) bool {
-	placement := position.Placement()
-	return !slices.ContainsFunc(placement[:], func(piece physical.Piece) bool {
-		return piece != physical.NoPiece && piece.Colour() == colour && piece.Kind() != physical.King
-	})
-}
-
-// multiPV returns how many variations to ask an engine for.
-func (l *level) multiPV(p *process) int {
-	if option, ok := uci.FindOption(p.options, "MultiPV"); ok && l != nil {
-		return max(1, min(l.lines, option.Max()))
+// weaken fits the level to a real engine. It returns false if the engine offers no means.
+func (t *thought) weaken(p *process, owners []uci.Setting) (ok bool) {
+	multiPV, _ := uci.FindOption(p.options, "MultiPV")
+	switch {
+	case t.level == nil:
+	case p.description().Strength(owners) != "": // which shows in its bestmove alone
+		t.asked.Numbers = levels[MaxLevel-1].limits().Numbers
+	case p.description().isLc0():
+		t.temperature, t.asked.Numbers = t.level.lc0Temperature, uci.MoveTime(levelTime).Numbers
+		if t.level.lc0Nodes > 0 {
+			t.asked.Numbers["nodes"] = t.level.lc0Nodes
+		}
+	case multiPV.Max() > 1:
+		t.lines = min(t.level.lines, multiPV.Max())
+	default:
+		return t.Level == MaxLevel
 	}
-	return 1
+	return true
 }
 
-// sharesWithBuiltin reports whether the level must weaken an engine that scores only its best move.
-func (t *thought) sharesWithBuiltin(p *process) bool {
-	return t.level != nil && t.Level < MaxLevel && t.level.multiPV(p) == 1
-}
-
-// isBuiltinsTurn draws lots: the lower the level, the more moves are chosen by the built-in search at that level.
-func (t *thought) isBuiltinsTurn() bool {
+// lapses draws lots, which come out true at every move of level 1 and at none of the top level.
+func (t *thought) lapses() bool {
 	return rand.New(rand.NewPCG(^t.Seed, uint64(t.Game.Ply()))).IntN(MaxLevel-1) >= t.Level-1
 }
 

@@ -20,9 +20,13 @@ const (
 
 // send starts the search in the engine.
 func (t *thought) send(p *process) {
-	if lines := t.level.multiPV(p); lines != max(p.multiPV, 1) {
-		p.multiPV = lines
-		p.send(fmt.Sprint("setoption name MultiPV value ", lines))
+	if t.lines != max(p.multiPV, 1) {
+		p.multiPV = t.lines
+		p.send(fmt.Sprint("setoption name MultiPV value ", t.lines))
+	}
+	if t.temperature != p.temperature {
+		p.temperature = t.temperature
+		p.send(fmt.Sprint("setoption name Temperature value ", t.temperature))
 	}
 	limits := t.asked
 	if length := t.Limits.Time("movetime"); length > 0 && limits.Time("movetime") > 0 && !limits.Infinite {

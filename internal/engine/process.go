@@ -40,7 +40,10 @@ type process struct {
 	pings    int  // isready commands not yet answered
 	owes     bool // a bestmove
 	askedAt  time.Time
-	multiPV  int // as a level has set it
+
+	// As a level has set them.
+	multiPV     int
+	temperature float64
 }
 
 // launch is a variable so that tests can put an engine in memory, on a virtual clock.

@@ -39,12 +39,14 @@ type Job struct {
 // thought is a search under way.
 type thought struct {
 	Job
-	position rules.Position
-	asked    uci.Limits // of the engine
-	budget   budget
-	level    *level // nil at full strength
-	biases   map[rules.Move]int
-	overdue  bool // the engine's time is up, and it has been told to stop
+	position    rules.Position
+	asked       uci.Limits // of the engine
+	budget      budget
+	level       *level // nil at full strength
+	biases      map[rules.Move]int
+	lines       int     // how many variations the engine is asked for
+	temperature float64 // lc0's
+	overdue     bool    // the engine's time is up, and it has been told to stop
 
 	line       []rules.Move     // the best so far: a legal move, and perhaps a legal reply
 	candidates map[int]uci.Info // by rank, for a level to choose among
@@ -67,7 +69,7 @@ func (e *Engine) Think(ctx context.Context, job Job) []rules.Move {
 	}
 	searching, stop := untilBanned(ctx, e.home)
 	defer stop()
-	if !e.banned() {
+	if !e.banned() && !e.finishEnding(searching, t) {
 		e.search(searching, t)
 	}
 	if e.banned() {
@@ -97,7 +99,7 @@ func (e *Engine) search(ctx context.Context, t *thought) {
 }
 
 func (e *Engine) newThought(job Job) *thought {
-	t := &thought{Job: job, position: job.Game.Position(), candidates: map[int]uci.Info{}}
+	t := &thought{Job: job, position: job.Game.Position(), lines: 1, candidates: map[int]uci.Info{}}
 	if t.Info == nil {
 		t.Info = func(string) {}
 	}
@@ -116,8 +118,7 @@ func (e *Engine) newThought(job Job) *thought {
 	case e.settings.Limit.Bounded():
 		t.asked = e.settings.Limit
 	case t.Level > 0:
-		t.level = &levels[min(t.Level, MaxLevel)-1]
-		t.asked, t.biases = t.level.limits(), t.level.biases(t.Game, t.Seed)
+		t.setLevel()
 	case !t.Limits.Bounded():
 		t.Limits.Numbers = uci.MoveTime(time.Second).Numbers
 		fallthrough
@@ -154,10 +155,10 @@ func (e *Engine) ask(ctx context.Context, t *thought) error {
 	case e.process == nil:
 		return nil
 	}
-	if t.sharesWithBuiltin(e.process) {
+	if !t.weaken(e.process, e.settings.Options) {
 		t.Problem(e.named(fmt.Errorf("has no option MultiPV to weaken it by, so the built-in search plays for it in %d moves of %d at level %d",
 			MaxLevel-t.Level, MaxLevel-1, t.Level)))
-		if t.isBuiltinsTurn() {
+		if t.lapses() {
 			return nil
 		}
 	}

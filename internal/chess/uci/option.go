@@ -2,6 +2,7 @@ package uci
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,7 +18,9 @@ type Option struct {
 var (
 	optionPattern  = regexp.MustCompile(`^option\s+name\s+(.+?)\s+(type\s+(?:check|spin|combo|button|string|filename|path)\b.*)`)
 	defaultPattern = regexp.MustCompile(`\sdefault\b.*?(\s(?:min|max|var)\s|$)`)
-	maxPattern     = regexp.MustCompile(`\smax\s+(\d+)`)
+	minPattern     = regexp.MustCompile(`\smin\s+(-?\d+)`)
+	maxPattern     = regexp.MustCompile(`\smax\s+(-?\d+)`)
+	varPattern     = regexp.MustCompile(`\svar\s`)
 )
 
 // ParseOption reads a line that declares an option.
@@ -49,11 +52,34 @@ func (o Option) WithDefault(value string) Option {
 }
 
 // Max returns the largest value of a spin option, or zero.
-func (o Option) Max() (value int) {
-	if match := maxPattern.FindStringSubmatch(o.Rest); match != nil {
+func (o Option) Max() int { return o.number(maxPattern) }
+
+func (o Option) number(pattern *regexp.Regexp) (value int) {
+	if match := pattern.FindStringSubmatch(o.Rest); match != nil {
 		value, _ = strconv.Atoi(match[1])
 	}
 	return value
+}
+
+// Check returns an error that says what the option takes, unless it takes a value.
+func (o Option) Check(value string) error {
+	switch kind, _ := Split(strings.TrimPrefix(o.Rest, "type")); kind {
+	case "check":
+		if value != "true" && value != "false" {
+			return errors.New("takes true or false")
+		}
+	case "spin":
+		number, err := strconv.ParseFloat(value, 64)
+		if least := o.number(minPattern); maxPattern.MatchString(o.Rest) && (err != nil || number < float64(least) || number > float64(o.Max())) {
+			return fmt.Errorf("takes a number from %d to %d", least, o.Max())
+		}
+	case "combo":
+		choices := varPattern.Split(o.Rest, -1)[1:]
+		if !slices.ContainsFunc(choices, func(choice string) bool { return strings.EqualFold(strings.TrimSpace(choice), value) }) {
+			return fmt.Errorf("takes one of %s", strings.Join(choices, ", "))
+		}
+	}
+	return nil
 }
 
 // Setting is a setoption command.

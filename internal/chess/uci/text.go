@@ -25,7 +25,8 @@ type Info struct {
 	Scored     bool
 	Centipawns int
 	MateIn     int          // moves; negative if the side to move is mated, zero if neither
-	Moves      []rules.Move // the first two at most, not checked
+	Moves      []rules.Move // not checked
+	Bound      bool         // the score is only a bound, from a depth that is not finished
 }
 
 // ParseInfo reads an info line, and passes over whatever it does not know.
@@ -55,9 +56,10 @@ func ParseInfo(line string) Info {
 	if info.Centipawns, info.Scored = number("cp"); !info.Scored {
 		info.MateIn, info.Scored = number("mate")
 	}
+	info.Bound = after("lowerbound") != nil || after("upperbound") != nil
 	for _, word := range after("pv") {
 		move, err := rules.ParseUCI(word)
-		if err != nil || len(info.Moves) == 2 {
+		if err != nil {
 			break
 		}
 		info.Moves = append(info.Moves, move)

@@ -20,7 +20,7 @@ func evaluate(p rules.Position) int {
 			pieces++
 		}
 	}
-	total := 0
+	total := cornering(p, p.Turn()) - cornering(p, p.Turn().Other())
 	for i, piece := range placement {
 		if piece == physical.NoPiece {
 			continue
@@ -47,6 +47,26 @@ func evaluate(p rules.Position) int {
 		total += score
 	}
 	return total
+}
+
+// IsBare reports whether a side has only its king.
+func IsBare(p rules.Position, side physical.Colour) bool {
+	for _, piece := range p.Placement() {
+		if piece != physical.NoPiece && piece.Colour() == side && piece.Kind() != physical.King {
+			return false
+		}
+	}
+	return true
+}
+
+// cornering rewards a side that faces a bare king for driving it to the edge, and for following with its own.
+func cornering(p rules.Position, side physical.Colour) int {
+	if !IsBare(p, side.Other()) {
+		return 0
+	}
+	own, bare := p.King(side), p.King(side.Other())
+	apart := max(own.File()-bare.File(), bare.File()-own.File()) + max(own.Rank()-bare.Rank(), bare.Rank()-own.Rank())
+	return 20*(14-apart) + 20*(6-min(bare.File(), 7-bare.File())-min(bare.Rank(), 7-bare.Rank()))
 }
 
 // gain is the material that a move wins at once.

@@ -40,6 +40,7 @@ type searcher struct {
 	limits  Limits
 	nodes   int64
 	stopped bool
+	mating  bool             // one side has a bare king, so only quiet moves matter
 	history []rules.Position // of the game and the line being searched, for repetitions
 	best    map[physical.Placement]rules.Move
 	cutoffs [64][64]int // how often a quiet move has refuted a line
@@ -50,6 +51,7 @@ type searcher struct {
 func Best(ctx context.Context, game *rules.Game, limits Limits, report func(Result)) Result {
 	position := game.Position()
 	s := &searcher{ctx: ctx, limits: limits, best: map[physical.Placement]rules.Move{}}
+	s.mating = IsBare(position, physical.White) || IsBare(position, physical.Black)
 	for _, earlier := range game.Since(max(0, game.Ply()-min(position.HalfMoves(), 100))) {
 		s.history = append(s.history, earlier.At(earlier.Ply()-1).Position())
 	}
@@ -105,7 +107,7 @@ func (s *searcher) negamax(p rules.Position, depth, ply, alpha, beta int) (int, 
 		return 0, nil
 	}
 	check := p.InCheck()
-	if depth > 0 && depth <= 2 && ply > 2 && !check { // a position far outside the window is not worth its quiet moves
+	if depth > 0 && depth <= 2 && ply > 2 && !check && !s.mating { // a position far outside the window is not worth its quiet moves
 		switch standing := evaluate(p); {
 		case standing-depth*quietGain >= beta && !isMate(beta):
 			return beta, nil
@@ -145,7 +147,7 @@ func (s *searcher) bestOf(p rules.Position, moves []rules.Move, depth, ply, alph
 	var line []rules.Move
 	for i, move := range s.ordered(p, moves) {
 		next := p.After(move)
-		if isLate := i >= earlyMoves && depth >= 3 && gain(p, move) == 0; isLate && !p.InCheck() && !next.InCheck() {
+		if isLate := i >= earlyMoves && depth >= 3 && gain(p, move) == 0 && !s.mating; isLate && !p.InCheck() && !next.InCheck() {
 			if score, _ := s.negamax(next, depth-2, ply+1, -alpha-1, -alpha); -score <= alpha && !s.stopped {
 				continue
 			}

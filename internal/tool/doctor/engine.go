@@ -45,7 +45,7 @@ func Engine(ctx context.Context, home string, c *config.Config) []motion.Finding
 	if err != nil {
 		return engineProblem(err)
 	}
-	findings := unknownEngineOptions(c.Engine.Options, description.Options)
+	findings := engineOptions(c.Engine.Options, description)
 	line := e.Think(ctx, engine.Job{
 		Game: rules.NewGame(rules.Start()), Limits: uci.Limits{Numbers: map[string]int64{"depth": 1}},
 		Problem: func(problem error) { err = problem },
@@ -66,14 +66,16 @@ func engineProblem(err error) []motion.Finding {
 	return []motion.Finding{{Severity: motion.Problem, Message: textfile.Printable(err.Error()), Fix: engineFix}}
 }
 
-func unknownEngineOptions(settings []uci.Setting, declared []uci.Option) (findings []motion.Finding) {
-	for _, setting := range settings {
-		if _, ok := uci.FindOption(declared, setting.Name); !ok {
-			findings = append(findings, motion.Finding{
-				Severity: motion.Warning, Message: fmt.Sprintf("the engine has no option %.60q", setting.Name),
-				Fix: "correct its name under [engine.options] in the machine file",
-			})
-		}
+func engineOptions(settings []uci.Setting, description engine.Description) (findings []motion.Finding) {
+	for _, err := range description.Check(settings) {
+		findings = append(findings, motion.Finding{
+			Severity: motion.Warning, Message: textfile.Excerpt(err.Error(), 300), Fix: "correct [engine.options] in the machine file",
+		})
+	}
+	if strength := description.Strength(settings); strength != "" {
+		findings = append(findings, motion.Finding{
+			Message: fmt.Sprintf("engine.options sets the strength (%s), in place of the levels", textfile.Excerpt(strength, 80)),
+		})
 	}
 	return findings
 }

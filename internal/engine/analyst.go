@@ -1,0 +1,136 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"lodestone/internal/chess/rules"
+	"lodestone/internal/chess/uci"
+	"lodestone/internal/machine/config"
+)
+
+// Score is how good a position is for one side, in centipawns or as a mate. Its negative is the other side's.
+type Score int
+
+// Checkmate is the score of a side that has given mate. A mate in n moves scores n less.
+const Checkmate Score = 1_000_000
+
+// Mate returns in how many moves the side mates or, if the number is negative, is mated. It is 0 on the mate itself.
+func (s Score) Mate() (moves int, ok bool) {
+	if s < 0 {
+		return -int(Checkmate + s), s < -Checkmate/2
+	}
+	return int(Checkmate - s), s > Checkmate/2
+}
+
+// String returns the score as a PGN's %eval has it: pawns, or "#-3".
+func (s Score) String() string {
+	if moves, ok := s.Mate(); ok {
+		return fmt.Sprint("#", moves)
+	}
+	return fmt.Sprintf("%.2f", float64(s)/100)
+}
+
+func scoreOf(info uci.Info) Score {
+	switch {
+	case info.MateIn > 0:
+		return Checkmate - Score(info.MateIn)
+	case info.MateIn < 0:
+		return -Checkmate - Score(info.MateIn)
+	}
+	return max(-Checkmate/2, min(Score(info.Centipawns), Checkmate/2))
+}
+
+// Analysis is what an engine makes of a position.
+type Analysis struct {
+	Score Score        // for the side to move
+	Line  []rules.Move // legal, and empty only if there is no move
+}
+
+// Effort bounds an analysis by whichever comes first: the nodes on a quick computer, and the time on a slow one.
+type Effort struct {
+	Nodes int64
+	Time  time.Duration
+}
+
+// Analyst scores positions at full strength, in a process of its own. Its methods are called one at a time.
+type Analyst struct{ engine *Engine }
+
+// OpenAnalyst takes the owner's engine, without the options that weaken it or give it more than one thread. An engine
+// with a fixed limit, such as Maia, is made to be weak, so Stockfish stands in if it is installed. The caller must
+// call Close.
+func OpenAnalyst(home string, settings config.Engine) *Analyst {
+	if stockfish := Open(home, config.Engine{}); settings.Limit.Bounded() && settings.Command != Builtin && stockfish.Path() != "" {
+		return &Analyst{stockfish}
+	}
+	dropped := []string{skillOption, limitOption, eloOption, temperatureOption, "MultiPV", "Threads"}
+	settings.Limit = uci.Limits{}
+	settings.Options = slices.DeleteFunc(slices.Clone(settings.Options), func(s uci.Setting) bool {
+		return slices.ContainsFunc(dropped, func(name string) bool { return strings.EqualFold(name, s.Name) })
+	})
+	return &Analyst{Open(home, settings)}
+}
+
+// Name says which engine has analysed.
+func (a *Analyst) Name() string {
+	if a.engine.Path() == "" {
+		return "the built-in search"
+	}
+	return cmp.Or(a.engine.Program(), "the engine")
+}
+
+// Analyse searches a game's last position. An engine that fails is an error: no weaker one's score is passed off as its.
+func (a *Analyst) Analyse(ctx context.Context, game *rules.Game, effort Effort) (Analysis, error) {
+	position := game.Position()
+	if len(position.Moves()) == 0 {
+		if position.InCheck() {
+			return Analysis{Score: -Checkmate}, nil
+		}
+		return Analysis{}, nil
+	}
+	if a.engine.Path() == "" && a.engine.Fallback() != nil {
+		return Analysis{}, a.engine.Fallback()
+	}
+	if err := a.engine.Ready(ctx); err != nil { // off the search's time
+		return Analysis{}, err
+	}
+	limits := uci.MoveTime(effort.Time)
+	limits.Numbers["nodes"], limits.Overrun = effort.Nodes, true
+	var best uci.Info
+	var problem error
+	a.engine.Think(ctx, Job{Game: game, Limits: limits, Problem: func(err error) { problem = err }, Info: func(line string) {
+		if info := uci.ParseInfo(line); info.Rank == 1 && info.Scored && len(info.Moves) > 0 && (!info.Bound || !best.Scored) {
+			best = info
+		}
+	}})
+	if err := cmp.Or(ctx.Err(), problem, a.engine.Fallback()); err != nil {
+		return Analysis{}, err
+	}
+	analysis := Analysis{Score: scoreOf(best), Line: legalPart(position, best.Moves)}
+	if len(analysis.Line) == 0 {
+		return Analysis{}, a.engine.named(fmt.Errorf("gives no score after %v", effort.Time))
+	}
+	return analysis, nil
+}
+
+func legalPart(position rules.Position, moves []rules.Move) (legal []rules.Move) {
+	for _, move := range moves {
+		move = position.Resolve(move)
+		next, err := position.Play(move)
+		if err != nil {
+			break
+		}
+		legal, position = append(legal, move), next
+	}
+	return legal
+}
+
+// Close ends the engine's process. The next analysis starts it again, and forgets its failures.
+func (a *Analyst) Close() {
+	a.engine.Close()
+	a.engine.NewGame()
+}
