@@ -11,8 +11,8 @@ import (
 
 func TestOpeningsAreNamed(t *testing.T) {
 	for moves, want := range map[string]Opening{
-		"startpos":                                          {},
-		"startpos moves e2e4 c7c5":                          {"B20", "Sicilian Defense"},
+		"startpos":                 {},
+		"startpos moves e2e4 c7c5": {"B20", "Sicilian Defense"},
 		"startpos moves e2e4 c7c5 a2a4 h7h5 a1a3":           {"B20", "Sicilian Defense: Myers Attack"},
 		"startpos moves e2e4 e7e5 g1f3 b8c6 f1b5":           {"C60", "Ruy Lopez"},
 		"startpos moves g1f3 b8c6 e2e4 e7e5 f1b5":           {"C60", "Ruy Lopez"},
