@@ -36,9 +36,8 @@ func (c *reviewCommand) Run(ctx context.Context, env *environment) error {
 	}
 	analyst := engine.OpenAnalyst(env.home, machine.Engine)
 	defer analyst.Close()
-	moves := game.Played()
-	bar := newProgress(moves.Ply()+1, "Reviewing")
-	r, err := review.Run(ctx, analyst, moves, func(done int) { _ = bar.Set(done) })
+	bar := newProgress(100, "Reviewing")
+	r, err := review.Run(ctx, analyst, game.Played(), func(percent int) { _ = bar.Set(percent) })
 	_ = bar.Finish()
 	switch {
 	case ctx.Err() != nil:

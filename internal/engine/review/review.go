@@ -13,8 +13,16 @@ import (
 	"lodestone/physical"
 )
 
-// Thorough is what each position of a game gets. The time holds the 81 of a 40-move game to about 20 s.
-var Thorough = engine.Effort{Nodes: 150_000, Time: 250 * time.Millisecond}
+// Every position gets a glance. As much again is then shared among the positions around the marked moves, since a
+// short search sees blunders that are none. So the 81 positions of a 40-move game take at most 25 s.
+var glance = engine.Effort{Nodes: 90_000, Time: 150 * time.Millisecond}
+
+// maxGlances is the most that a second look is worth.
+const maxGlances = 6
+
+func glances(count float64) engine.Effort {
+	return engine.Effort{Nodes: int64(count * float64(glance.Nodes)), Time: time.Duration(count * float64(glance.Time))}
+}
 
 // betterPlies is how much of a better line is kept. The end of an engine's is unreliable.
 const betterPlies = 6
@@ -65,49 +73,67 @@ func (m Move) ForWhite() (before, after engine.Score) {
 	return m.Before, m.After
 }
 
-// Run reviews a game, and tells progress of each position done, of which there is one more than there are plies.
-// It goes backwards, so that the engine remembers what each move led to.
-func Run(ctx context.Context, analyst Analyst, game *rules.Game, progress func(done int)) (*Review, error) {
-	if game.Ply() == 0 {
-		return nil, ErrNoMoves
-	}
-	after, err := analyseLast(ctx, analyst, game)
+// Run reviews a game, and tells progress what percentage is done.
+func Run(ctx context.Context, analyst Analyst, game *rules.Game, progress func(percent int)) (*Review, error) {
+	moves, err := judgeSince(ctx, analyst, game, 0, progress)
 	if err != nil {
 		return nil, err
 	}
-	progress(1)
-	r := &Review{Game: game, Moves: make([]Move, game.Ply())}
-	for ply, step := range slices.Backward(game.Since(0)) {
-		before, err := analyst.Analyse(ctx, step.At(ply), Thorough)
-		if err != nil {
-			return nil, err
-		}
-		r.Moves[ply], after = judgeMove(step, before, after), before
-		progress(game.Ply() - ply + 1)
-	}
-	r.Engine = analyst.Name()
-	return r, nil
+	return &Review{Game: game, Moves: moves, Engine: analyst.Name()}, nil
 }
 
 // Last judges only a game's last move.
 func Last(ctx context.Context, analyst Analyst, game *rules.Game) (Move, error) {
-	after, err := analyseLast(ctx, analyst, game)
+	moves, err := judgeSince(ctx, analyst, game, max(0, game.Ply()-1), func(int) {})
 	if err != nil {
 		return Move{}, err
 	}
-	before, err := analyst.Analyse(ctx, game.At(game.Ply()-1), Thorough)
-	if err != nil {
-		return Move{}, err
-	}
-	return judgeMove(game, before, after), nil
+	return moves[0], nil
 }
 
-// analyseLast knows that a game has been drawn, where an engine would play on.
-func analyseLast(ctx context.Context, analyst Analyst, game *rules.Game) (engine.Analysis, error) {
-	if outcome := game.Outcome(); outcome.Over() && outcome.Ending != rules.Checkmate {
-		return engine.Analysis{}, nil
+func judgeSince(ctx context.Context, analyst Analyst, game *rules.Game, ply int, progress func(percent int)) ([]Move, error) {
+	if game.Ply() == 0 {
+		return nil, ErrNoMoves
 	}
-	return analyst.Analyse(ctx, game, Thorough)
+	steps := append([]*rules.Game{game.At(ply)}, game.Since(ply)...)
+	analyses := map[*rules.Game]engine.Analysis{}
+	// A pass goes backwards, so that the engine remembers what each move led to.
+	pass := func(steps []*rules.Game, effort engine.Effort, percentBefore int) (err error) {
+		for i, step := range slices.Backward(steps) {
+			if step != game || !isDrawn(game) { // where an engine would play on
+				if analyses[step], err = analyst.Analyse(ctx, step, effort); err != nil {
+					return err
+				}
+			}
+			progress(percentBefore + 50*(len(steps)-i)/len(steps))
+		}
+		return nil
+	}
+	judged := func() (moves []Move) {
+		for i, step := range steps[1:] {
+			moves = append(moves, judgeMove(step, analyses[steps[i]], analyses[step]))
+		}
+		return moves
+	}
+	if err := pass(steps, glance, 0); err != nil {
+		return nil, err
+	}
+	var doubted []*rules.Game
+	for i, m := range judged() {
+		if m.Judgement != Sound {
+			doubted = slices.Compact(append(doubted, steps[i], steps[i+1]))
+		}
+	}
+	share := float64(max(len(steps), maxGlances)) / float64(max(1, len(doubted)))
+	if err := pass(doubted, glances(min(share, maxGlances)), 50); err != nil {
+		return nil, err
+	}
+	return judged(), nil
+}
+
+func isDrawn(game *rules.Game) bool {
+	outcome := game.Outcome()
+	return outcome.Over() && outcome.Ending != rules.Checkmate
 }
 
 // judgeMove never marks the engine's own choice, whatever it has seen since.

@@ -2,13 +2,16 @@ package review
 
 import (
 	"context"
+	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/chess/pgn"
+	"lodestone/internal/chess/puzzle"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/engine"
 	"lodestone/internal/engine/search"
@@ -40,9 +43,12 @@ func reviewOf(t *testing.T, text string) *Review {
 	require.NoError(t, err)
 	require.NoError(t, game.Err)
 	done := 0
-	r, err := Run(t.Context(), shallow{}, game.Played(), func(n int) { done++; assert.Equal(t, done, n) })
+	r, err := Run(t.Context(), shallow{}, game.Played(), func(percent int) {
+		assert.GreaterOrEqual(t, percent, done)
+		done = percent
+	})
 	require.NoError(t, err)
-	assert.Equal(t, len(game.Moves)+1, done)
+	assert.GreaterOrEqual(t, done, 50)
 	return r
 }
 
@@ -97,4 +103,37 @@ func TestThrowingAWinAwayByStalemateIsABlunder(t *testing.T) {
 	r := reviewOf(t, "[FEN \"7k/8/6K1/8/8/8/8/5Q2 w - - 0 1\"]\n1. Qf7")
 	assert.Equal(t, Blunder, r.Moves[0].Judgement)
 	assert.Equal(t, "Qf8#", r.Moves[0].BetterName())
+}
+
+// stopwatch adds up the time that a review allows its engine, and finds fault with as many moves as it can.
+type stopwatch struct {
+	shallow
+	allowed time.Duration
+}
+
+func (s *stopwatch) Analyse(_ context.Context, game *rules.Game, effort engine.Effort) (engine.Analysis, error) {
+	s.allowed += effort.Time
+	return engine.Analysis{Score: 500, Line: game.Position().Moves()[:1]}, nil
+}
+
+func TestFortyMovesAreAllowedTwentyFiveSeconds(t *testing.T) {
+	game, watch := rules.RandomGame(rand.New(rand.NewPCG(1, 0)), 80), &stopwatch{}
+	require.Equal(t, 80, game.Ply())
+	_, err := Run(t.Context(), watch, game, func(int) {})
+	require.NoError(t, err)
+	assert.InDelta(t, 24, watch.allowed.Seconds(), 1)
+}
+
+func TestAMistakeBecomesAPuzzleThatAnySoundMoveSolves(t *testing.T) {
+	mistakes := reviewOf(t, scholarsMate).Mistakes(physical.Black)
+	require.Len(t, mistakes, 1)
+	p, err := mistakes[0].Puzzle(t.Context(), shallow{})
+	require.NoError(t, err)
+	require.NoError(t, p.Check())
+	assert.Equal(t, "d1h5", p.Line[0].String())
+	for text, want := range map[string]puzzle.Verdict{"Qe7": puzzle.Solved, "Qf6": puzzle.Solved, "g6": puzzle.Solved, "Nf6": puzzle.Wrong, "a6": puzzle.Wrong} {
+		move, err := p.At(1).ParseMove(text)
+		require.NoError(t, err)
+		assert.Equal(t, want, p.Judge(1, move), text)
+	}
 }
