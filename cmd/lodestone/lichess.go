@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/term"
 
-	"lodestone/internal/game"
 	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/lichess/auth"
+	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/words"
 	"lodestone/internal/service"
 	"lodestone/internal/service/client"
@@ -164,7 +164,7 @@ func (c *lichessLogoutCommand) Run(ctx context.Context, env *environment) error 
 		return err
 	}
 	if client.NeedsToken(ctx, env.home) {
-		return errors.New(words.Commands(nil).Error(game.ErrOnline))
+		return errors.New(words.Commands(nil).Error(remote.ErrOnline))
 	}
 	switch err := keeper.SignOut(ctx); {
 	case errors.Is(err, api.ErrNoToken):

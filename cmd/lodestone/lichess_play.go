@@ -14,6 +14,7 @@ import (
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess"
 	"lodestone/internal/game/lichess/api"
+	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/player"
 	"lodestone/internal/game/words"
 	"lodestone/internal/service"
@@ -239,14 +240,14 @@ func (c *lichessActCommand) Run(ctx context.Context, env *environment, parsed *k
 
 func printLichess(ctx context.Context, held *client.Client, g game.Game) {
 	var lines []string
-	if g.Online.Mode == game.Played || g.Online.Mode == game.Watched {
+	if remote.Of(&g).Mode == remote.Played || remote.Of(&g).Mode == remote.Watched {
 		lines = append(lines, words.OnlineGame(g))
 	}
 	switch {
 	case g.Result.Over():
 	case held.Served():
-		lines = append(lines, words.Online(g.Online)...)
-	case g.PlaysOnline():
+		lines = append(lines, words.Online(remote.Of(&g))...)
+	case remote.Playing(&g):
 		lines = append(lines, "not connected, and the clock may be running: `lodestone lichess join` takes the game up")
 	}
 	notes, _ := action.LichessNotes.Ask(ctx, held, action.None{})

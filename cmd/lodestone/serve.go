@@ -8,6 +8,7 @@ import (
 
 	"lodestone/internal/board"
 	"lodestone/internal/game"
+	"lodestone/internal/game/modes/local"
 	"lodestone/internal/service"
 	"lodestone/internal/sys/logfile"
 	"lodestone/internal/view"
@@ -65,7 +66,7 @@ func (c *serveCommand) serve(ctx context.Context, s *service.Service, viewOption
 		return err
 	}
 	if c.Demo {
-		_ = s.Games.StartDemo() // a board that has stopped says why
+		_ = local.StartDemo(s.Games) // a board that has stopped says why
 	}
 	return s.Run(ctx, addresses, func() {
 		printAddresses(addresses())

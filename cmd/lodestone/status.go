@@ -10,6 +10,7 @@ import (
 	"lodestone/internal/board"
 	"lodestone/internal/engine"
 	"lodestone/internal/game"
+	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/words"
 	"lodestone/internal/service"
 	"lodestone/physical"
@@ -94,7 +95,7 @@ func activity(voice words.Voice, s board.Status) string {
 func printGame(s game.Status) {
 	g := s.Game
 	line := fmt.Sprintf("%s against %s", cmp.Or(g.Players[physical.White], "anyone"), cmp.Or(g.Players[physical.Black], "anyone"))
-	if g.Online.Mode == "" {
+	if remote.Of(&g).Mode == "" {
 		line += fmt.Sprint(", level ", g.Level)
 	}
 	if g.Clock.IsSet() {

@@ -17,6 +17,7 @@ import (
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess"
+	"lodestone/internal/game/modes/gui"
 	"lodestone/internal/machine/config"
 )
 
@@ -38,7 +39,7 @@ type Call struct {
 
 // Client is one connection to the socket.
 type Client struct {
-	*game.Session
+	*gui.Client
 	Note func(text string) // sends a line ahead of the answer
 
 	followed *rules.Game // by the last Follow

@@ -6,9 +6,9 @@ import (
 	"net/url"
 	"slices"
 
-	"lodestone/internal/game"
 	"lodestone/internal/game/lichess"
 	"lodestone/internal/game/lichess/online"
+	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/words"
 )
 
@@ -110,11 +110,11 @@ func awaitLichess(c Call, r lichess.Request) (posted string, err error) {
 }
 
 func introduceGame(c Call) {
-	if status, _, _ := c.Games.Status(); status.Game.Online.Mode == game.Played {
+	if status, _, _ := c.Games.Status(); remote.Of(&status.Game).Mode == remote.Played {
 		c.Client.Note(words.OnlineGame(status.Game))
 		if status.Game.Clock.IsSet() {
 			c.Client.Note(words.GantryWarning)
 		}
 	}
-	c.Client.AttendOnline()
+	remote.Attend(c.Client.Session)
 }

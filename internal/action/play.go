@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"lodestone/internal/game"
+	"lodestone/internal/game/modes/local"
 	"lodestone/physical"
 )
 
@@ -11,8 +12,8 @@ import (
 var (
 	Move     = command("move", 0, func(c Call, b MoveBody) error { return c.Games.Enter(c, b.Move) })
 	TakeBack = button("takeback", 0, func(c Call) error { return c.Games.TakeBack() })
-	Swap     = button("swap", 0, func(c Call) error { return c.Games.Swap() })
-	Watch    = button("watch", 0, func(c Call) error { return c.Games.Watch() })
+	Swap     = button("swap", 0, func(c Call) error { return local.Swap(c.Games) })
+	Watch    = button("watch", 0, func(c Call) error { return local.Watch(c.Games) })
 	Draw     = button("draw", 0, func(c Call) error { return c.Games.AgreeDraw() })
 	Resign   = command("resign", 0, resign)
 	// AwaitTurn returns once it is a person's turn, or will not be without something more being done.

@@ -5,21 +5,21 @@ import (
 	"time"
 
 	"lodestone/internal/chess/rules"
-	"lodestone/internal/game"
+	"lodestone/internal/game/modes/replay"
 	"lodestone/internal/game/words"
 )
 
 // The actions of a replay.
 var (
 	// Replay plays a game as far as it can be read, and replies at once with what was wrong with it.
-	Replay = query("replay", LargeBody, replay)
-	Pause  = command("pause", 0, func(c Call, b PauseBody) error { return c.Games.PauseReplay(b.Paused) })
-	Step   = command("step", 0, func(c Call, b StepBody) error { return c.Games.Step(b.Plies) })
+	Replay = query("replay", LargeBody, startReplay)
+	Pause  = command("pause", 0, func(c Call, b PauseBody) error { return replay.Pause(c.Games, b.Paused) })
+	Step   = command("step", 0, func(c Call, b StepBody) error { return replay.Step(c.Games, b.Plies) })
 
 	// ReplayToEnd tells the client of each move, and returns once the last is shown.
 	ReplayToEnd = command("replay-to-end", SocketOnly, replayToEnd)
 	// PauseOwn pauses the replay that the client started, if that is still the game in hand.
-	PauseOwn = button("pause-own", SocketOnly, func(c Call) error { return c.Client.PauseReplay() })
+	PauseOwn = button("pause-own", SocketOnly, func(c Call) error { return replay.PauseOwn(c.Client.Session) })
 )
 
 // PauseBody pauses a replay, or lets it go on.
@@ -36,7 +36,7 @@ type StepBody struct {
 type ScriptBody struct {
 	Game   string // as in a position command
 	From   int
-	Replay game.Replay
+	Replay replay.Replay
 }
 
 // Noted is a reply that may have something to tell.
@@ -44,7 +44,7 @@ type Noted struct {
 	Note string `json:"note"`
 }
 
-func replay(c Call, b PGNBody) (reply Noted, err error) {
+func startReplay(c Call, b PGNBody) (reply Noted, err error) {
 	if b.Kept != 0 {
 		if b.File, err = c.Games.Archive().Text(b.Kept); err != nil {
 			return reply, err
@@ -60,7 +60,7 @@ func replay(c Call, b PGNBody) (reply Noted, err error) {
 	} else if g.Err != nil {
 		notes = append(notes, "the replay stops at "+g.Err.Error())
 	}
-	err = c.Games.Replay(game.Replay{Script: script, Title: listed(g).Players, Pause: time.Second}, 0)
+	err = replay.Start(c.Games, replay.Replay{Script: script, Title: listed(g).Players, Pause: time.Second}, 0)
 	return Noted{strings.Join(notes, "; ")}, err
 }
 
@@ -68,5 +68,5 @@ func replayToEnd(c Call, b ScriptBody) (err error) {
 	if b.Replay.Script, err = rules.ParseGame(b.Game, nil); err != nil {
 		return err
 	}
-	return c.Client.Replay(c, b.Replay, b.From)
+	return replay.Play(c, c.Client.Session, b.Replay, b.From)
 }

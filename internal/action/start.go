@@ -5,6 +5,7 @@ import (
 
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
+	"lodestone/internal/game/modes/local"
 	"lodestone/internal/game/player"
 	"lodestone/physical"
 )
@@ -69,7 +70,7 @@ func playOn(c Call, b GameBody) error {
 	if err != nil {
 		return err
 	}
-	return c.Games.PlayOn(setup)
+	return local.PlayOn(c.Games, setup)
 }
 
 // setUp leaves the pieces facing as they do, since turning them round moves every one.

@@ -1,180 +1,86 @@
 package game
 
-// What a person can ask of the game, from the page or a command. A request that is refused changes nothing.
+// What a person can ask of any game, from the page or a command. A request that is refused changes nothing.
 
 import (
 	"context"
-	"errors"
+	"fmt"
 
-	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
-	"lodestone/internal/game/lichess/api"
-	"lodestone/internal/game/player"
-	"lodestone/pathing"
+	"lodestone/physical"
 )
 
 // Start begins a game from a position, and has the gantry set that up. It takes the board from any other game.
-func (m *Manager) Start(from rules.Position, setup Setup) error {
+func (m *Manager) Start(from rules.Position, setup Setup) error { return m.start(from, setup, nil) }
+
+func (m *Manager) start(from rules.Position, setup Setup, client *Session) error {
 	if err := setup.Check(); err != nil {
 		return err
 	}
-	return m.update(func() error { return m.begin(rules.NewGame(from), setup, nil) })
+	return m.Do(func(t *Table) error { return t.Begin(rules.NewGame(from), setup, client) })
 }
 
-func (m *Manager) begin(moves *rules.Game, setup Setup, client *Session) error {
-	if err := m.game.refuseTaking(); err != nil {
-		return err
-	}
-	status, _ := m.board.Status()
-	// A stopped board would otherwise set off after a resume, long after the user was told that this failed.
-	if err := stopped(status); err != nil {
-		return err
-	}
-	if _, _, err := pathing.Arrange(m.board.Machine(), status.Layout, moves.Position().Placement()); err != nil {
-		return err
-	}
-	m.arbiter.Unseat(m.game.Moves)
-	m.replace(moves, setup)
-	if client != nil {
-		client.watching = m.game.Number
-	}
-	m.setMoves(moves, false)
-	m.board.Divert(m.job(moves, client), false)
-	m.tellResult()
-	return nil
-}
+// TakeBack returns to the last turn of a person's. Where the opponent is elsewhere it asks for that, or agrees to it.
+func (m *Manager) TakeBack() error { return m.request(TakeBack{}) }
 
-// stopped returns the fault that stands, unless it is one that any new job ends.
-func stopped(status board.Status) error {
-	switch {
-	case status.State == board.Stopping:
-		return board.ErrStopping
-	case status.Fault.Stands() && status.Fault.Kind != board.Unfinished:
-		return status.Fault
-	}
-	return nil
+// Resign gives the game up for a side or, with none, for the person who is asking.
+func (m *Manager) Resign(side *physical.Colour) error { return m.request(Resign{side}) }
+
+// AgreeDraw ends a game between two people. Where the opponent is elsewhere it offers a draw, or accepts one.
+func (m *Manager) AgreeDraw() error { return m.request(AgreeDraw{}) }
+
+func (m *Manager) request(r Request) error {
+	return m.Do(func(t *Table) error { return t.mode().Handle(t, r) })
 }
 
 // Assume records that a person has set a position up. The game goes on if that is its position; else one begins there.
 func (m *Manager) Assume(ctx context.Context, position rules.Position) error {
-	m.board.Steady(ctx)
-	return m.update(func() error {
-		if m.game.HoldsBoard() {
-			return m.assumeOnline(position)
+	m.Board().Steady(ctx)
+	return m.Do(func(t *Table) error {
+		g := &t.Game
+		if holds := t.Policy().Holds; holds != nil {
+			return t.assumeHeld(position, holds)
 		}
-		if err := m.board.Assume(position.Placement()); err != nil {
+		if err := t.Board.Assume(position.Placement()); err != nil {
 			return err
 		}
-		m.assumed(position)
+		if g.Moves.Ply() > 0 && g.Moves.Position() == position && !g.Turned {
+			g.lastByHand = false
+			t.Save()
+			return nil
+		}
+		t.Replace(rules.NewGame(position), Setup{})
+		t.SetMoves(g.Moves, false)
+		t.display = display{} // on the person's word
 		return nil
 	})
 }
 
-func (m *Manager) assumed(position rules.Position) {
-	if m.game.Moves.Ply() > 0 && m.game.Moves.Position() == position && !m.game.Turned {
-		m.game.lastByHand = false
-		m.save()
-		return
+// assumeHeld is Assume for a game that holds the board. A board with a fault, which may have lost track of its pieces,
+// may be told of any position, and the gantry then brings the game's back.
+func (t *Table) assumeHeld(position rules.Position, holds error) error {
+	g, fault := &t.Game, t.BoardStatus().Fault
+	own, lost := g.Moves.Position(), fault.Stands() && !fault.OnlyHalted()
+	differs := own.Placement() != position.Placement()
+	if differs && !lost {
+		return fmt.Errorf("%w. To go on with it, set up and assume its position, %s", holds, own.FEN())
 	}
-	m.arbiter.Unseat(m.game.Moves)
-	m.replace(rules.NewGame(position), Setup{})
-	m.setMoves(m.game.Moves, false)
-	m.showing = showing{} // on the person's word
+	if err := t.Board.Assume(g.placement(position)); err != nil {
+		return err
+	}
+	g.lastByHand = false
+	t.saveGame()
+	if differs {
+		t.Show()
+	}
+	return nil
 }
 
 // Resume is the board's, and also lets a clock run that was held after a restart.
 func (m *Manager) Resume(ctx context.Context, fault int) error {
-	if err := m.board.Resume(ctx, fault); err != nil {
-		return err
+	err := m.Board().Resume(ctx, fault)
+	if err == nil {
+		m.Update(func(t *Table) { t.Game.Clock.Held = false })
 	}
-	return m.update(func() error {
-		m.game.Clock.Held = false
-		return nil
-	})
-}
-
-// change makes a change to the game in hand, if the board is free for one.
-func (m *Manager) change(do func(*Game) error) error {
-	return m.update(func() error {
-		if err := m.game.refuseChange(); err != nil {
-			return err
-		}
-		status, _ := m.board.Status()
-		if err := stopped(status); err != nil {
-			return err
-		}
-		if _, seated := m.arbiter.Count(); seated > 0 {
-			return ErrLocked
-		}
-		return do(&m.game)
-	})
-}
-
-// TakeBack returns to the last turn of a person's. On Lichess it asks for that, or agrees to it.
-func (m *Manager) TakeBack() error {
-	if err := m.ActOnline(api.OfferTakeback); !errors.Is(err, ErrNotOnline) {
-		return err
-	}
-	return m.change(func(g *Game) error {
-		ply := g.Moves.Ply() - 1
-		switch {
-		case g.replaying():
-			return ErrReplay
-		case ply < 0:
-			return errors.New("there is no move to take back")
-		case g.Final(), g.Online.Mode != "":
-			return ErrOver
-		}
-		mover := g.Moves.Position().Turn().Other()
-		if g.Both(player.Engine) || g.Both(player.GUI) || g.Both(player.Script) {
-			m.seat(mover, player.Page)
-		} else if g.Players[mover] == player.Engine {
-			ply--
-		}
-		m.goBack(ply)
-		return nil
-	})
-}
-
-// Swap has the engine take the side that is to move, and a person the other. A finished game stays as it is.
-func (m *Manager) Swap() error {
-	return m.change(func(g *Game) error {
-		if g.Result.Over() {
-			return nil
-		}
-		_, person := g.person()
-		m.seat(g.Moves.Position().Turn().Other(), person)
-		m.save()
-		return nil
-	})
-}
-
-// Watch has the engine play both sides, from here or in a new game if this one is over. If it does already, it stops.
-func (m *Manager) Watch() error {
-	return m.change(func(g *Game) error {
-		switch {
-		case g.Result.Over():
-			return m.begin(rules.NewGame(rules.Start()), Setup{Players: both(player.Engine), Level: g.Level, Turned: g.Turned}, nil)
-		case g.Both(player.Engine):
-			m.setPlayers(both(player.Open))
-		default:
-			m.setPlayers(both(player.Engine))
-		}
-		m.save()
-		return nil
-	})
-}
-
-// PlayOn carries on from the position in hand with other players. It takes the board from a GUI or a replay.
-func (m *Manager) PlayOn(setup Setup) error {
-	if err := setup.Check(); err != nil {
-		return err
-	}
-	return m.update(func() error {
-		moves := m.game.Moves
-		if resultOf(moves).Over() {
-			return ErrOver
-		}
-		return m.begin(moves, setup, nil)
-	})
+	return err
 }

@@ -19,6 +19,7 @@ import (
 	"lodestone/internal/dev/desk"
 	"lodestone/internal/engine"
 	"lodestone/internal/game"
+	"lodestone/internal/game/modes/local"
 	"lodestone/internal/game/player"
 	"lodestone/internal/machine/config"
 	"lodestone/physical"
@@ -105,7 +106,7 @@ func TestAnticipationWithStockfish(t *testing.T) {
 	var with, without time.Duration
 	for _, thoughts := range needThoughts(t) {
 		for _, side := range []physical.Colour{physical.White, physical.Black} {
-			with, without = with+replay(t, thoughts, side, true), without+replay(t, thoughts, side, false)
+			with, without = with+rethink(t, thoughts, side, true), without+rethink(t, thoughts, side, false)
 		}
 		plies += len(thoughts)
 	}
@@ -146,7 +147,7 @@ func TestReplyTimeWithStockfish(t *testing.T) {
 				b.playByHand(thoughts[0].game.At(1).Last().String(), thoughts[0].game.At(2).Last().String())
 				setup := players(player.Engine, player.Engine)
 				setup.Players[person] = player.Hand
-				require.NoError(t, b.games.PlayOn(setup))
+				require.NoError(t, local.PlayOn(b.games, setup))
 				for i := int(person); i+1 < len(thoughts); i += 2 {
 					if thoughts[i].game.Last().Promotion+thoughts[i+1].game.Last().Promotion != physical.Unknown {
 						break
@@ -168,8 +169,8 @@ func TestReplyTimeWithStockfish(t *testing.T) {
 	assert.LessOrEqual(t, total.Seconds()/float64(replies), 3.3)
 }
 
-// replay returns the total time from each bestmove of one side to the board's rest.
-func replay(t *testing.T, thoughts []thought, side physical.Colour, anticipate bool) (total time.Duration) {
+// rethink returns the total time from each bestmove of one side to the board's rest.
+func rethink(t *testing.T, thoughts []thought, side physical.Colour, anticipate bool) (total time.Duration) {
 	t.Helper()
 	onTable(t, "lanes", "", func(b *table) {
 		p := b.join()

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"lodestone/internal/board"
 	"lodestone/physical"
 )
 
@@ -48,8 +50,9 @@ type Clock struct {
 	Running bool             // for the side to move
 	Held    bool             // after a restart, until somebody moves or resumes
 
-	side  physical.Colour
-	since time.Time
+	warnedAt [2]time.Duration // by colour: the last of shortTimes that was published
+	side     physical.Colour
+	since    time.Time
 }
 
 func newClock(control TimeControl) Clock {
@@ -68,19 +71,20 @@ func (c *Clock) read() {
 	}
 }
 
-func (c *Clock) stop() {
+// Stop stops whichever side's is running.
+func (c *Clock) Stop() {
 	c.read()
 	c.Running = false
 }
 
-func (c *Clock) start(side physical.Colour) {
+// Start runs a side's.
+func (c *Clock) Start(side physical.Colour) {
 	c.read()
 	c.Running, c.side, c.since = true, side, time.Now()
 }
 
 // press ends a side's turn.
 func (c *Clock) press(side physical.Colour) {
-	c.stop()
 	c.Held = false
 	if c.IsSet() {
 		c.Left[side] += c.Increment
@@ -90,29 +94,57 @@ func (c *Clock) press(side physical.Colour) {
 // clockSavePeriod bounds the thinking time that a power cut gives back.
 const clockSavePeriod = 10 * time.Second
 
+// shortTimes are the readings at which a side is told that its time is short.
+var shortTimes = []time.Duration{time.Minute, 10 * time.Second}
+
+// warnOfTime publishes each of shortTimes once, and returns how long it is until the next, or until the flag falls.
+func (t *Table) warnOfTime(side physical.Colour) time.Duration {
+	c := &t.Game.Clock
+	for _, short := range shortTimes {
+		switch {
+		case short >= cmp.Or(c.warnedAt[side], c.Base):
+		case c.Left[side] > short:
+			return c.Left[side] - short
+		default:
+			c.warnedAt[side] = short
+			t.Publish(Event{Kind: TimeShort, Side: side})
+		}
+	}
+	return c.Left[side]
+}
+
+func (t *Table) tickClock(status board.Status) time.Time {
+	was := t.Game.Clock.Running
+	again := t.runClock(t.Ready(status))
+	if was != t.Game.Clock.Running {
+		t.wake()
+	}
+	return again
+}
+
 // runClock starts or stops the clock, ends the game at a flag's fall, and says when to look again.
-func (m *Manager) runClock(atRest bool) (again time.Time) {
-	g := &m.game
-	if g.Online.Mode != "" { // the server runs it
+func (t *Table) runClock(atRest bool) (again time.Time) {
+	g := &t.Game
+	if t.Policy().Remote {
 		return again
 	}
 	position := g.Moves.Position()
 	if !g.Clock.IsSet() || g.Clock.Held || g.Result.Over() || !atRest {
-		g.Clock.stop()
+		g.Clock.Stop()
 		return again
 	}
 	side := position.Turn()
-	g.Clock.start(side)
+	g.Clock.Start(side)
 	switch left := g.Clock.Left[side]; {
 	case left > 0:
-		if time.Since(m.savedAt) >= clockSavePeriod {
-			m.saveGame()
+		if time.Since(t.savedAt) >= clockSavePeriod {
+			t.saveGame()
 		}
-		return time.Now().Add(min(left, clockSavePeriod))
+		return time.Now().Add(min(t.warnOfTime(side), clockSavePeriod))
 	case position.CanMate(side.Other()):
-		m.end(lossOf(side, FlagFall))
+		t.End(LossOf(side, FlagFall))
 	default:
-		m.end(Result{Draw, FlagFall})
+		t.End(Result{Draw, FlagFall})
 	}
 	return again
 }

@@ -6,31 +6,39 @@ import (
 
 	"lodestone/internal/board"
 	"lodestone/internal/game/player"
-	"lodestone/physical"
 )
-
-// Whether a person may enter a move, and which side that gives them.
 
 // The reasons why nobody may move.
 var (
-	ErrLocked    = errors.New("a GUI is playing on the board")
 	ErrSettingUp = errors.New("the position is still being set up")
 	ErrOver      = errors.New("the game is over: start another")
-	ErrReplay    = errors.New("a game is being replayed: pause it first")
 	ErrNotYours  = errors.New("it is the engine's turn")
+	ErrTheirTurn = errors.New("it is your opponent's turn")
 )
 
 // Refusal returns why no person may enter a move now, or nil.
 func (s Status) Refusal() error {
-	if s.Game.Online.Mode != "" {
-		return refuseOnlineMove(&s.Game)
+	g, p, b := &s.Game, s.Policy, s.Board
+	switch {
+	case p.Remote: // its clock runs, so the gantry's state is no reason
+	case stopped(b) != nil:
+		return stopped(b)
+	case p.Locked != nil:
+		return p.Locked
+	case b.Arranging && b.State == board.Moving:
+		return ErrSettingUp
+	case b.Stuck != "" && b.Jobs == 0:
+		return errors.New(b.Stuck)
 	}
-	if err := stopped(s.Board); err != nil {
-		return err
-	} else if s.Locked {
-		return ErrLocked
+	switch {
+	case p.NoMove != nil:
+		return p.NoMove
+	case g.Result.Over() && (!p.Reopens || ResultOf(g.Moves).Over()):
+		return ErrOver
+	case g.ToMove() == player.Engine:
+		return ErrNotYours
 	}
-	return refuseMove(&s.Game, s.Board)
+	return nil
 }
 
 // Busy reports whether a person's turn will come with nothing more being done.
@@ -39,77 +47,36 @@ func (s Status) Busy() bool {
 	return errors.Is(err, ErrSettingUp) || errors.Is(err, ErrTheirTurn) || errors.Is(err, ErrNotYours) && !s.Game.Both(player.Engine)
 }
 
-func refuseMove(g *Game, status board.Status) error {
-	switch {
-	case status.Arranging && status.State == board.Moving:
-		return ErrSettingUp
-	case status.Stuck != "" && status.Jobs == 0:
-		return errors.New(status.Stuck)
-	case g.replaying():
-		return ErrReplay
-	case g.Result.Over():
-		return ErrOver
-	case g.ToMove() == player.Engine:
-		return ErrNotYours
-	}
-	return nil
+// Final reports whether the game has ended in a way that no takeback undoes.
+func (s Status) Final() bool { return s.Policy.final(&s.Game) }
+
+// Final is that of the Status.
+func (t *Table) Final() bool { return t.Policy().final(&t.Game) }
+
+func (p Policy) final(g *Game) bool {
+	return g.Result.Over() && !p.Reopens && (p.OwnResult || g.Result != ResultOf(g.Moves))
 }
 
 // Enter plays a move, in any notation, for the person whose turn it is.
 func (m *Manager) Enter(ctx context.Context, text string) error {
-	m.board.Steady(ctx)
-	if isOnline, err := m.enterOnline(text); isOnline {
-		return err
-	}
-	if awaited, err := m.chooseForGUI(text); awaited {
-		return err
-	}
-	return m.change(func(g *Game) error {
-		status, _ := m.board.Status()
-		m.runClock(shown(status)) // the flag may have fallen this instant
-		if err := refuseMove(g, status); err != nil {
+	m.Board().Steady(ctx)
+	return m.Do(func(t *Table) error {
+		g, status := &t.Game, t.BoardStatus()
+		t.runClock(Shown(status)) // the flag may have fallen this instant
+		policy := t.Policy()
+		if err := (Status{Game: *g, Policy: policy, Board: status}).Refusal(); err != nil && !policy.AwaitsHand {
 			return err
 		}
 		move, err := g.Moves.Position().ParseMove(text)
-		if err != nil {
+		switch {
+		case err != nil:
+			t.Publish(Event{Kind: Rejected, Err: err})
 			return err
+		case policy.AwaitsHand: // nothing is ever moved for that person
+			return t.chooseFelt(move)
+		case status.Felt != nil:
+			return t.enterFelt(move, status)
 		}
-		if status.Felt != nil {
-			return m.enterFelt(move, status)
-		}
-		m.seatEnterer()
-		return m.play(move, g.ToMove() == player.Hand)
+		return t.mode().Handle(t, Move{move, g.ToMove() == player.Hand})
 	})
-}
-
-func (m *Manager) seatEnterer() {
-	if !m.game.isSeated() || m.game.Both(player.Script) {
-		m.seat(m.game.Moves.Position().Turn(), player.Page)
-	}
-}
-
-// isSeated reports whether each side has a player of the board's own.
-func (g *Game) isSeated() bool { return !g.Both(player.Open) && !g.Both(player.GUI) }
-
-// seat gives a person one side, and the engine the other.
-func (m *Manager) seat(side physical.Colour, person player.Kind) {
-	players := both(player.Engine)
-	players[side] = person
-	m.setPlayers(players)
-}
-
-func (m *Manager) setPlayers(players [2]player.Kind) {
-	m.game.Players, m.game.Names, m.game.Replay, m.demo = players, [2]string{}, Replay{}, false
-}
-
-// person returns the side and the kind of the person who is asking: the only one, or else the one to move.
-func (g *Game) person() (physical.Colour, player.Kind) {
-	side := g.Moves.Position().Turn()
-	if !g.Players[side].IsPerson() && g.Players[side.Other()].IsPerson() {
-		side = side.Other()
-	}
-	if g.Players[side] == player.Hand {
-		return side, player.Hand
-	}
-	return side, player.Page
 }

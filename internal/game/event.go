@@ -1,75 +1,82 @@
 package game
 
 import (
+	"time"
+
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
+	"lodestone/physical"
 )
 
-// EventKind is the type of an Event.
+// EventKind is the type of an Event. A mode may have kinds of its own.
 type EventKind string
 
-// The kinds of event.
+// The kinds of event, and the fields that each sets.
 const (
+	Began        EventKind = "began"    // a game, which stands at Step
+	Moved        EventKind = "move"     // the last move of Step has been decided, and may give Check
+	TookBack     EventKind = "takeback" // the game is back at Step
+	Skipped      EventKind = "skipped"  // it has jumped to Step
+	Rejected     EventKind = "rejected" // Err has why a text that was entered is no legal move
+	Felt         EventKind = "felt"     // Hand has something that the person should know, such as an illegal move
+	LevelSet     EventKind = "level"    // Level has changed
+	TimeShort    EventKind = "time"     // Side's clock has come down to a minute, or to ten seconds
+	Ended        EventKind = "result"   // with Result
+	Replaced     EventKind = "replaced" // by another game; Err has why, if no client asked for that
 	BoardDid     EventKind = "board"    // Board has what it did about the last position of Step
 	Stopped      EventKind = "fault"    // Fault has why
-	Benched      EventKind = "benched"  // another game has the board
-	Moved        EventKind = "move"     // the last move of Step has been decided
-	TookBack     EventKind = "takeback" // the game is back at Step
-	Felt         EventKind = "felt"     // Hand has something that the person should know
-	Ended        EventKind = "result"
-	Unsaved      EventKind = "unsaved"  // for the reason in Err
-	EngineFailed EventKind = "engine"   // likewise
-	Replaced     EventKind = "replaced" // by another game; Err has why, if no client asked for that
-
-	OnlineNews EventKind = "lichess" // the game on Lichess has gone from Was to Online, which may be the same
-	Skipped    EventKind = "skipped" // a watched game has jumped to Step
-	Refused    EventKind = "refused" // Err has why the board does not follow the client
+	Unsaved      EventKind = "unsaved"  // Err has why the game cannot be saved
+	EngineFailed EventKind = "engine"   // Err has what went wrong
+	Refused      EventKind = "refused"  // Err has why the board does not follow the client
 )
 
-// Event is something that a client is told.
+// Event is something that has happened. Game, Level and Left are set in all that are published.
 type Event struct {
-	Kind   EventKind
+	Kind  EventKind
+	Game  int // its Number
+	Level int
+	Left  [2]time.Duration // on each side's clock
+
 	Step   *rules.Game
+	Check  bool
+	Side   physical.Colour
 	Board  board.Event
 	Fault  board.Fault
 	Result Result
 	Hand   Hand
 	Err    error
+	News   any // of a mode's own kind. A fmt.Stringer is printed by the commands
 
-	Was, Online Online
+	client *Session // that asked for the job which it concerns
 }
 
-// maxEvents bounds what is kept for a client that does not read. The oldest are dropped.
-const maxEvents = 4096
-
-// Told receives a value whenever Events has something new.
-func (s *Session) Told() <-chan struct{} { return s.told }
-
-// Events removes and returns what the client has yet to be told, all that the board has done so far included.
-func (s *Session) Events() []Event {
-	m := s.manager
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	status, _ := m.board.Status()
-	m.relay(status)
-	events := s.events
-	s.events = nil
-	return events
+// MoveEvent tells of the last move of a step.
+func MoveEvent(step *rules.Game) Event {
+	return Event{Kind: Moved, Step: step, Check: step.Position().InCheck()}
 }
 
-func (s *Session) tell(e Event) {
-	s.events = append(s.events[max(0, len(s.events)-maxEvents+1):], e)
-	select {
-	case s.told <- struct{}{}:
-	default:
+// Publish tells of something that has happened in the game in hand.
+func (t *Table) Publish(e Event) {
+	e.Game = t.Game.Number
+	t.deliver(e)
+	t.wake()
+}
+
+func (t *Table) deliver(e Event) {
+	e.Level, e.Left = t.Game.Level, t.Game.Clock.Left
+	for s := range t.sessions {
+		if s.attends == e.Game || s == e.client || s.Wants != nil && s.Wants(e) {
+			s.Tell(e)
+		}
 	}
 }
 
-func (m *Manager) tellWatchers(e Event) {
-	for s := range m.sessions {
-		if s.watching == m.game.Number {
-			s.tell(e)
-		}
+// publishResult tells of each ending once, after the move that brought it about.
+func (t *Table) publishResult() {
+	result, told := t.Game.Result, t.toldResult
+	if t.toldResult = result; result.Over() && result != told {
+		t.archive.Flush() // so that whoever hears of the end finds the game kept
+		t.Publish(Event{Kind: Ended, Result: result})
 	}
 }
 
@@ -79,15 +86,13 @@ type faultNews struct {
 	magnetOn, stopping bool
 }
 
-// relay tells each client what the board has done for its game, and of each fault once.
-func (m *Manager) relay(status board.Status) {
-	for _, e := range m.board.TakeEvents() {
-		m.options.Log.Info(string(e.Kind), "drags", e.Drags, "seconds", e.Seconds, "error", e.Err)
-		t, tagged := e.Tag.(tag)
-		for s := range m.sessions {
-			if s == t.client || tagged && (s.watching == t.game || s.seat.Epoch() == t.epoch) {
-				s.tell(Event{Kind: BoardDid, Step: t.step, Board: e})
-			}
+// publishBoardNews tells of what the board has done, and tells every session of each fault once.
+func (t *Table) publishBoardNews(status board.Status) {
+	for _, done := range t.Board.TakeEvents() {
+		t.Log.Info(string(done.Kind), "drags", done.Drags, "seconds", done.Seconds, "error", done.Err)
+		if e, tagged := done.Tag.(Event); tagged {
+			e.Kind, e.Board = BoardDid, done
+			t.deliver(e)
 		}
 	}
 	fault := status.Fault
@@ -95,11 +100,11 @@ func (m *Manager) relay(status board.Status) {
 	if !fault.Stands() || fault.Kind == board.Closed || news.stopping && !news.magnetOn {
 		return
 	}
-	for s := range m.sessions {
+	for s := range t.sessions {
 		// Unfinished work is no news to a client that is about to end it.
-		if s.toldFault != news && (fault.Kind != board.Unfinished || s.seat.Game() != nil) {
+		if s.toldFault != news && (fault.Kind != board.Unfinished || s.HasGame || s.subscriber) {
 			s.toldFault = news
-			s.tell(Event{Kind: Stopped, Fault: fault})
+			s.Tell(Event{Kind: Stopped, Fault: fault})
 		}
 	}
 }

@@ -1,10 +1,26 @@
 package game
 
-import "lodestone/internal/game/player"
+import (
+	"context"
 
-// SetEngine puts another player in the engine's place, before any game has one.
-func (m *Manager) SetEngine(p player.Player) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.players[player.Engine] = p
+	"lodestone/internal/chess/rules"
+	"lodestone/internal/game/player"
+)
+
+type chooser interface {
+	Choose(context.Context, player.Turn) (rules.Move, bool)
+}
+
+type otherEngine struct {
+	player.Player
+	chooser chooser
+}
+
+func (e otherEngine) Choose(ctx context.Context, turn player.Turn) (rules.Move, bool) {
+	return e.chooser.Choose(ctx, turn)
+}
+
+// SetEngine has something else choose the engine's moves.
+func (m *Manager) SetEngine(c chooser) {
+	m.Update(func(t *Table) { t.engine = otherEngine{t.engine, c} })
 }

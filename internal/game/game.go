@@ -1,6 +1,7 @@
-// Package game is the one game that has the board: whose turn it is, the clocks, the result, and keeping it. It knows
-// chess, and no millimetres. Moves come from a player that is asked (turn.go), from a person (actions.go), from a
-// GUI (session.go) or from Lichess (online.go), and reach the board through moves.go.
+// Package game is the one game that has the board: its moves, seats, clocks and result, and keeping it. It knows chess,
+// and no millimetres. Whatever differs between kinds of game belongs to a Mode (mode.go), which works on the Table
+// (table.go, moves.go). People reach it through the Manager (actions.go, enter.go) or the sensors (hand.go), and hear of
+// it through a Session (session.go, event.go).
 package game
 
 import (
@@ -20,6 +21,10 @@ type Setup struct {
 	Level   int            // of the engine; 0 for the machine file's
 	Clock   TimeControl
 	Turned  bool // the pieces are turned round, with Black on ranks 1 and 2
+
+	Mode   string `json:"-"` // by default the first
+	State  any    `json:"-"` // that mode's
+	Sequel bool   `json:"-"` // whoever attends the last game attends this one, and is not told that it was replaced
 
 	cause error // why it replaces the last game, if no client asked for it
 }
@@ -51,13 +56,13 @@ type Game struct {
 	Turned  bool
 	Result  Result
 	Began   time.Time
-	Replay  Replay
-	Online  Online `json:",omitzero"`
-	Record  int    // its number in the archive; 0 until it has something to keep
+	Mode    string
+	State   any // its mode's. Every Status shares it, so replace it and never edit it
+	Record  int // its number in the archive; 0 until it has something to keep
 
+	Kept       *rules.Game `json:"-"` // the moves that the archive has
+	HandSides  [2]bool     `json:"-"` // by colour: it is moved by hand, whoever has the seat
 	lastByHand bool        // the last move was made on the board
-	guiHand    [2]bool     // by colour: a GUI has asked for that side's move by hand
-	kept       *rules.Game // the moves that the archive has
 }
 
 // Square turns a square of the game into the board's, or the other way.
@@ -85,9 +90,22 @@ func (g *Game) orient(placement physical.Placement) physical.Placement {
 func (g *Game) ToMove() player.Kind { return g.Players[g.Moves.Position().Turn()] }
 
 // Both reports whether both sides have players of a kind.
-func (g *Game) Both(kind player.Kind) bool { return g.Players == both(kind) }
+func (g *Game) Both(kind player.Kind) bool { return g.Players == Both(kind) }
 
-func both(kind player.Kind) [2]player.Kind { return [2]player.Kind{kind, kind} }
+// Both returns two seats with players of one kind.
+func Both(kind player.Kind) [2]player.Kind { return [2]player.Kind{kind, kind} }
+
+// Person returns the side and the kind of the person who is asking: the only one, or else the one to move.
+func (g *Game) Person() (physical.Colour, player.Kind) {
+	side := g.Moves.Position().Turn()
+	if !g.Players[side].IsPerson() && g.Players[side.Other()].IsPerson() {
+		side = side.Other()
+	}
+	if g.Players[side] == player.Hand {
+		return side, player.Hand
+	}
+	return side, player.Page
+}
 
 // Reason is how a game ended: one of these, or the name of a rules.Ending.
 type Reason string
@@ -97,6 +115,7 @@ const (
 	Resignation Reason = "resignation"
 	FlagFall    Reason = "time"
 	Agreement   Reason = "agreement"
+	Reported    Reason = "report" // its record or its server does not say how
 )
 
 // The scores, as PGN writes them.
@@ -104,6 +123,7 @@ const (
 	WhiteWins = "1-0"
 	BlackWins = "0-1"
 	Draw      = "1/2-1/2"
+	NoScore   = "*" // of a game that was given up
 )
 
 // Result is how a game ended. It is zero while the game goes on.
@@ -115,21 +135,29 @@ type Result struct {
 // Over reports whether the game has ended.
 func (r Result) Over() bool { return r != Result{} }
 
-// Final reports whether the game has ended in a way that no takeback undoes.
-func (g *Game) Final() bool {
-	return g.Result.Over() && (g.Result != resultOf(g.Moves) || g.Online.Mode != "")
-}
-
-func lossOf(side physical.Colour, reason Reason) Result {
+// LossOf returns a win for the other side.
+func LossOf(side physical.Colour, reason Reason) Result {
 	return Result{[...]string{physical.White: BlackWins, physical.Black: WhiteWins}[side], reason}
 }
 
-func resultOf(moves *rules.Game) Result {
+// ResultOf returns the result that the moves show, if any.
+func ResultOf(moves *rules.Game) Result {
 	if outcome := moves.Outcome(); outcome.Over() {
 		return Result{outcome.Result(), Reason(outcome.Ending.String())}
 	}
 	return Result{}
 }
 
-// sameMoves reports whether two games have the same start and the same moves.
-func sameMoves(a, b *rules.Game) bool { return a.Ply() == b.Ply() && a.Extends(b) }
+// ReportedResult returns the result of a game whose score is known from elsewhere.
+func ReportedResult(score string, moves *rules.Game) Result {
+	switch shown := ResultOf(moves); score {
+	case shown.Score:
+		return shown
+	case WhiteWins, BlackWins, Draw:
+		return Result{score, Reported}
+	}
+	return Result{NoScore, Reported}
+}
+
+// SameMoves reports whether two games have the same start and the same moves.
+func SameMoves(a, b *rules.Game) bool { return a.Ply() == b.Ply() && a.Extends(b) }

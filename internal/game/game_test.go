@@ -13,6 +13,8 @@ import (
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
+	"lodestone/internal/game/modes/local"
+	"lodestone/internal/game/modes/replay"
 	"lodestone/internal/game/player"
 	"lodestone/internal/game/words"
 	"lodestone/physical"
@@ -127,9 +129,9 @@ func TestASavedGameThatCannotBeReadIsSaidAndKept(t *testing.T) {
 	onKeptTable(t, func(b *table) {
 		path := filepath.Join(b.home, "game.json")
 		b.close()
-		require.NoError(t, os.WriteFile(path, []byte(`{"version": 2}`), 0o600))
+		require.NoError(t, os.WriteFile(path, []byte(`{"version": 3}`), 0o600))
 		b.open()
-		assert.Contains(t, b.status().Unsaved, "it is version 2")
+		assert.Contains(t, b.status().Unsaved, "it is version 3")
 		assert.FileExists(t, path+".old")
 	})
 }
@@ -140,7 +142,7 @@ func TestTheFirstMoveTakesASideAndTheEngineTheOther(t *testing.T) {
 		require.NoError(t, b.games.TakeBack())
 		assert.Zero(t, b.rest().Ply)
 
-		require.NoError(t, b.games.Swap())
+		require.NoError(t, local.Swap(b.games))
 		b.rest()
 		require.NoError(t, b.games.TakeBack())
 		status := b.rest()
@@ -149,7 +151,7 @@ func TestTheFirstMoveTakesASideAndTheEngineTheOther(t *testing.T) {
 
 		require.NoError(t, b.games.Resign(nil))
 		assert.Contains(t, b.kept(), `[Result "1-0"]`)
-		require.NoError(t, b.games.Swap())
+		require.NoError(t, local.Swap(b.games))
 		assert.Equal(t, status.Game.Players, b.rest().Game.Players, "a finished game keeps its players")
 	})
 }
@@ -167,7 +169,7 @@ func TestWatchPlaysOnInALongEnding(t *testing.T) {
 	onTable(t, "lanes", "", func(b *table) {
 		b.start("r6k/8/8/8/8/8/8/1R4K1 w - - 60 70", twoPeople)
 		number := b.rest().Game.Number
-		require.NoError(t, b.games.Watch())
+		require.NoError(t, local.Watch(b.games))
 		b.until("it is over", func(s game.Status) bool { return s.Game.Result.Over() })
 		time.Sleep(time.Hour)
 		assert.Equal(t, number, b.status().Game.Number)
@@ -176,7 +178,7 @@ func TestWatchPlaysOnInALongEnding(t *testing.T) {
 
 func TestTheDemoShowsItsResultBeforeItResets(t *testing.T) {
 	onTable(t, "lanes", "", func(b *table) {
-		require.NoError(t, b.games.StartDemo())
+		require.NoError(t, local.StartDemo(b.games))
 		for !b.status().Game.Result.Over() {
 			time.Sleep(3 * time.Second)
 		}
@@ -190,22 +192,22 @@ func TestTheDemoShowsItsResultBeforeItResets(t *testing.T) {
 
 func TestAReplayPausesStepsSurvivesAHaltAndIsPlayedOn(t *testing.T) {
 	onKeptTable(t, func(b *table) {
-		require.NoError(t, b.games.Replay(game.Replay{Script: moves(t, book), Pause: time.Second}, 0))
+		require.NoError(t, replay.Start(b.games, replay.Replay{Script: moves(t, book), Pause: time.Second}, 0))
 		b.until("two plies are shown", func(s game.Status) bool { return s.Ply == 2 && s.Board.State == board.AtRest })
-		require.NoError(t, b.games.Step(-1))
+		require.NoError(t, replay.Step(b.games, -1))
 		b.requireShows("e2e4")
-		require.NoError(t, b.games.Step(1))
+		require.NoError(t, replay.Step(b.games, 1))
 		b.restart()
 		require.NoError(t, b.games.Resume(b.t.Context(), 0))
 		b.requireShows("e2e4 e7e5")
 
-		require.NoError(t, b.games.PauseReplay(false))
+		require.NoError(t, replay.Pause(b.games, false))
 		require.NoError(t, b.board.Halt())
 		require.NoError(t, b.games.Resume(b.t.Context(), 0))
 		b.requireShows(book)
 		assert.Empty(t, b.kept(), "a replay is no new game")
 
-		require.NoError(t, b.games.PlayOn(twoPeople))
+		require.NoError(t, local.PlayOn(b.games, twoPeople))
 		b.enter("Nf6")
 		assert.Contains(t, b.kept(), "4. Ba4 Nf6 *")
 	})
@@ -213,17 +215,17 @@ func TestAReplayPausesStepsSurvivesAHaltAndIsPlayedOn(t *testing.T) {
 
 func TestAMoveOrATakebackPlaysOnFromAReplayThatIsNotRunning(t *testing.T) {
 	onTable(t, "lanes", "", func(b *table) {
-		replay := game.Replay{Script: moves(t, "e2e4 e7e5"), Pause: time.Second}
-		require.NoError(t, b.games.Replay(replay, 0))
-		require.ErrorIs(t, b.games.Enter(t.Context(), "d4"), game.ErrReplay)
-		require.ErrorIs(t, b.games.TakeBack(), game.ErrReplay)
+		script := replay.Replay{Script: moves(t, "e2e4 e7e5"), Pause: time.Second}
+		require.NoError(t, replay.Start(b.games, script, 0))
+		require.ErrorIs(t, b.games.Enter(t.Context(), "d4"), replay.ErrRunning)
+		require.ErrorIs(t, b.games.TakeBack(), replay.ErrRunning)
 		b.requireShows("e2e4 e7e5")
 		require.Error(t, b.games.Enter(t.Context(), "Ke3"))
-		assert.NotNil(t, b.status().Game.Replay.Script, "a refused move changes nothing")
+		assert.NotNil(t, replay.Of(new(b.status().Game)).Script, "a refused move changes nothing")
 		b.enter("Nf3")
 		b.until("the engine has replied", func(s game.Status) bool { return s.Ply == 4 })
 
-		require.NoError(t, b.games.Replay(replay, 0))
+		require.NoError(t, replay.Start(b.games, script, 0))
 		b.requireShows("e2e4 e7e5")
 		require.NoError(t, b.games.TakeBack())
 		b.requireShows("e2e4")
@@ -296,7 +298,7 @@ func TestATakebackLeavesAFinishedGameInTheArchive(t *testing.T) {
 
 func TestADemoDoesNotPlayOnAfterARestart(t *testing.T) {
 	onKeptTable(t, func(b *table) {
-		require.NoError(t, b.games.StartDemo())
+		require.NoError(t, local.StartDemo(b.games))
 		b.until("it has moved", func(s game.Status) bool { return s.Ply > 0 })
 		b.restart()
 		assert.Zero(t, b.status().Game.Players)

@@ -50,8 +50,8 @@ type claim struct {
 	turn bool
 }
 
-func (m *Manager) heedGestures(u sense.Update) {
-	g, seen := &m.game, &m.watch.gestures
+func (t *Table) readGestures(u sense.Update) {
+	g, seen := &t.Game, &t.reader.gestures
 	placement := g.Moves.Position().Placement()
 	differing := u.Reading.Differences(placement)
 	if u.Err != nil || slices.Equal(differing, seen.last) {
@@ -61,19 +61,19 @@ func (m *Manager) heedGestures(u sense.Update) {
 		seen.claim = &c
 	}
 	seen.last, seen.since = differing, u.At
-	seen.noteKings(placement, m.watch.last, u.Reading)
+	seen.noteKings(placement, t.reader.last, u.Reading)
 	if len(differing) > 0 {
 		return
 	}
 	c := seen.claim
 	*seen = gestures{}
 	if c != nil && g.Both(player.Open) && g.Moves.Ply() == 0 && g.Moves.Position().Same(rules.Start()) {
-		setup := Setup{Players: both(player.Engine), Level: g.Level, Turned: g.Turned, cause: errClaimed}
+		setup := Setup{Players: Both(player.Engine), Level: g.Level, Turned: g.Turned, cause: errClaimed}
 		setup.Players[c.side] = player.Hand
 		if c.turn {
 			setup.Turned = c.side == physical.Black
 		}
-		_ = m.begin(g.Moves, setup, nil) // a board that has stopped says why itself
+		_ = t.Begin(g.Moves, setup, nil) // a board that has stopped says why itself
 	}
 }
 
@@ -108,34 +108,31 @@ func (seen *gestures) noteKings(placement physical.Placement, before, now sense.
 	}
 }
 
-func (m *Manager) heedHeldKings(status board.Status) {
-	w := &m.watch
-	held := w.gestures.held
+func (t *Table) applyHeldKings(status board.Status) {
+	r := &t.reader
+	held := r.gestures.held
 	if held == nil || status.Fault.Stands() {
 		return
 	}
-	w.gestures.held = nil
-	if held.squares == w.last.Squares && m.watchesGame() {
-		m.endByKings(held.Kings)
+	r.gestures.held = nil
+	if held.squares == r.last.Squares && t.readerHasGame() {
+		t.endByKings(held.Kings)
 	}
 }
 
-func (m *Manager) endByKings(e recognise.Kings) {
-	g := &m.game
-	if m.refuseGesture() {
+func (t *Table) endByKings(e recognise.Kings) {
+	g := &t.Game
+	if t.refuseGesture() || t.Policy().Locked != nil {
 		return
 	}
-	status, _ := m.board.Status()
-	if _, seated := m.arbiter.Count(); seated > 0 {
-		return
-	}
-	m.showHand(Hand{})
+	status := t.BoardStatus()
+	t.setHand(Hand{})
 	if status.Fault.Stands() {
-		m.watch.gestures.held = &heldKings{e, m.watch.last.Squares}
+		t.reader.gestures.held = &heldKings{e, t.reader.last.Squares}
 		return
 	}
 	white, black := e.Squares[0], e.Squares[1]
-	if kingsOn := m.watch.gestures.kingsOn; kingsOn[physical.White] == black || kingsOn[physical.Black] == white {
+	if kingsOn := t.reader.gestures.kingsOn; kingsOn[physical.White] == black || kingsOn[physical.Black] == white {
 		white, black = black, white
 	}
 	before := g.placement(g.Moves.Position())
@@ -146,14 +143,27 @@ func (m *Manager) endByKings(e recognise.Kings) {
 		}
 	}
 	after[g.Square(white)], after[g.Square(black)] = 'K', 'k'
-	if !g.Result.Over() && !g.Both(player.Script) && g.Moves.Ply() > 0 {
+	if !g.Result.Over() && !t.Policy().Unkept && g.Moves.Ply() > 0 {
 		reason := Resignation
 		if e.Result == Draw {
 			reason = Agreement
 		}
-		m.end(Result{e.Result, reason})
+		t.End(Result{e.Result, reason})
 	}
-	m.board.Add(board.Job{Want: after, HandFrom: &before, Move: true})
-	_ = m.begin(rules.NewGame(rules.Start()), Setup{Level: g.Level, Turned: g.Turned, cause: errKings}, nil) // there is no fault
-	m.wake()
+	t.Board.Add(board.Job{Want: after, HandFrom: &before, Move: true})
+	_ = t.Begin(rules.NewGame(rules.Start()), Setup{Level: g.Level, Turned: g.Turned, cause: errKings}, nil) // there is no fault
+}
+
+// refuseGesture reports whether the game holds the board, and if so names the pieces that must go back.
+func (t *Table) refuseGesture() bool {
+	g, felt := &t.Game, t.BoardStatus().Felt
+	if t.Policy().Holds == nil || felt == nil {
+		return false
+	}
+	squares := felt.Reading.Differences(g.placement(g.Moves.Position()))
+	for i, square := range squares {
+		squares[i] = g.Square(square)
+	}
+	t.setHand(Hand{Illegal: &Illegal{Squares: squares}})
+	return true
 }

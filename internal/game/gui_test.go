@@ -15,6 +15,8 @@ import (
 
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
+	guimode "lodestone/internal/game/modes/gui"
+	"lodestone/internal/game/modes/local"
 )
 
 const (
@@ -99,7 +101,7 @@ func TestOfTwoGamesAtOnceOneKeepsTheBoard(t *testing.T) {
 
 func TestAChangeOfCourseFirstPutsBackWhatWasMovedAside(t *testing.T) {
 	onTable(t, "tournament", "", func(b *table) {
-		session, err := b.games.Join("squares")
+		session, err := guimode.Join(b.games, "squares")
 		require.NoError(t, err)
 		session.Follow(moves(t, "g1f3"))
 		b.until("a pawn has made room", func(s game.Status) bool { return s.Board.DragsDone == 1 })
@@ -125,7 +127,7 @@ func TestManyGamesLeaveMemoryAndTheJournalFlat(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 0))
 		var heap, journal [2]int64 // the most in each half
 		for i := range *gameCount {
-			session, err := b.games.Join("squares")
+			session, err := guimode.Join(b.games, "squares")
 			require.NoError(t, err)
 			g := rules.RandomGame(random, 30)
 			for ply := range g.Ply() + 1 {
@@ -248,7 +250,7 @@ func TestAGUIThatPlaysOnDoesNotTakeTheBoardFromAPerson(t *testing.T) {
 	for shows, take := range map[string]func(*table){
 		"":          func(b *table) { b.start("startpos", twoPeople) },
 		"d2d4 d7d5": func(b *table) { b.start("startpos", twoPeople); b.enter("d4 d5") },
-		"e2e4":      func(b *table) { require.NoError(t, b.games.PlayOn(twoPeople)) },
+		"e2e4":      func(b *table) { require.NoError(t, local.PlayOn(b.games, twoPeople)) },
 	} {
 		onTable(t, "lanes", "", func(b *table) {
 			p := b.join()
@@ -256,7 +258,7 @@ func TestAGUIThatPlaysOnDoesNotTakeTheBoardFromAPerson(t *testing.T) {
 			take(b)
 			for _, more := range []string{"e2e4 e7e5", "e2e4 e7e5 g1f3"} {
 				p.Follow(moves(t, more))
-				require.ErrorIs(t, p.Wait(b.t.Context()), game.ErrBenched)
+				require.ErrorIs(t, p.Wait(b.t.Context()), guimode.ErrBenched)
 				b.requireShows(shows)
 			}
 			p.NewGame()

@@ -36,13 +36,13 @@ type Illegal struct {
 	Undoing *rules.Move       `json:",omitempty"` // a capture or promotion of which it may be an unread takeback, with slots used
 }
 
-// watch is the manager's hold on the recogniser.
-type watch struct {
+// handReader is the recogniser, and what it has been told.
+type handReader struct {
 	recogniser *recognise.Recogniser
 	live       bool // it has been given every reading since it was reset
 	options    recognise.Options
-	number     int  // of the game
-	turned     bool // likewise
+	gameNumber int
+	turned     bool // that game's pieces are turned round
 	hand       Hand
 	glimpse    *rules.Game // with the pending move played, so that the engine can start on it
 	last       sense.Reading
@@ -50,75 +50,62 @@ type watch struct {
 	log        readingLog
 }
 
-func (m *Manager) handOptions() (o recognise.Options) {
-	g := &m.game
+func (t *Table) handOptions() (o recognise.Options) {
+	g, policy := &t.Game, t.Policy()
 	hasHand := g.Players[physical.White] == player.Hand || g.Players[physical.Black] == player.Hand
 	for side, kind := range g.Players {
 		o.ByHand[side] = kind == player.Hand || kind.IsPerson() && !hasHand
 	}
-	o.Takebacks = !g.Result.Over() || g.Result == resultOf(g.Moves)
-	if g.Both(player.GUI) {
-		_, seated := m.arbiter.Count()
-		o = recognise.Options{ByHand: [2]bool{seated == 0, seated == 0}}
-		o.ByHand[g.Moves.Position().Turn()] = seated == 0 || m.awaitsHand()
+	o.Takebacks = !g.Result.Over() || g.Result == ResultOf(g.Moves)
+	if policy.Locked != nil {
+		o = recognise.Options{}
+		o.ByHand[g.Moves.Position().Turn()] = policy.AwaitsHand
 	} else if !o.Takebacks {
 		o.ByHand = [2]bool{}
 	}
-	if g.Online.Mode != "" { // only the server takes a move back
-		o.Takebacks = false
-	}
-	o.Confirm = m.options.Config.Sensors.Confirm
+	o.Takebacks, o.Confirm = o.Takebacks && !policy.NoTakebacks, t.Config.Sensors.Confirm
 	return o
 }
 
-func (m *Manager) awaitsHand() bool {
-	for s := range m.sessions {
-		if s.awaiting > 0 && m.arbiter.Seated(s.seat) {
-			return true
-		}
-	}
-	return false
-}
-
-func (m *Manager) tickHand(status board.Status) (again time.Time) {
-	w := &m.watch
+func (t *Table) tickHand(status board.Status) (again time.Time) {
+	r := &t.reader
 	if status.Felt == nil {
 		return again
 	}
 	if status.Gantry || status.Fault.Stands() && !status.Fault.OnlyHalted() || status.Stuck != "" {
-		if puttingBack := w.hand.Illegal != nil && w.hand.Illegal.PutBack && m.watchesGame(); !puttingBack {
-			m.showHand(Hand{})
+		if puttingBack := r.hand.Illegal != nil && r.hand.Illegal.PutBack && t.readerHasGame(); !puttingBack {
+			t.setHand(Hand{})
 		}
 		if status.Fault.Stands() {
-			m.suspectTakeback()
+			t.suspectTakeback()
 		}
-		w.live = false
+		r.live = false
 		return again
 	}
-	readings, overtaken := m.board.TakeReadings()
-	switch options := m.handOptions(); {
-	case !w.live || !m.watchesGame():
-		m.resetWatch(options)
+	readings, overtaken := t.Board.TakeReadings()
+	switch options := t.handOptions(); {
+	case !r.live || !t.readerHasGame():
+		t.resetReader(options)
 		if !overtaken {
 			readings = []sense.Update{latest(status.Felt.Reading, readings)}
 		}
-	case w.options != options: // as when a GUI asks for a move that has been begun
-		w.options = options
-		m.showHand(Hand{})
-		w.recogniser.SetOptions(options)
+	case r.options != options: // as when a GUI asks for a move that has been begun
+		r.options = options
+		t.setHand(Hand{})
+		r.recogniser.SetOptions(options)
 	}
 	for _, u := range readings {
-		m.feel(u)
+		t.readSensors(u)
 	}
-	m.heed(w.recogniser.Advance(time.Now()))
-	m.heedHeldKings(status)
-	again, _ = w.recogniser.Deadline()
+	t.handleEvents(r.recogniser.Advance(time.Now()))
+	t.applyHeldKings(status)
+	again, _ = r.recogniser.Deadline()
 	return again
 }
 
-// watchesGame reports whether the recogniser has the game as it is now.
-func (m *Manager) watchesGame() bool {
-	return m.watch.number == m.game.Number && sameMoves(m.watch.recogniser.Game(), m.game.Moves)
+// readerHasGame reports whether the recogniser has the game as it is now.
+func (t *Table) readerHasGame() bool {
+	return t.reader.gameNumber == t.Game.Number && SameMoves(t.reader.recogniser.Game(), t.Game.Moves)
 }
 
 // latest returns the board as it is now. A status may be older than the readings that were taken after it.
@@ -129,107 +116,101 @@ func latest(ofStatus sense.Reading, readings []sense.Update) sense.Update {
 	return sense.Update{At: time.Now(), Reading: readings[len(readings)-1].Reading}
 }
 
-func (m *Manager) resetWatch(options recognise.Options) {
-	w := &m.watch
-	if !m.watchesGame() { // else the kings' gesture goes on, as when its first half was called illegal
-		w.gestures = gestures{}
+func (t *Table) resetReader(options recognise.Options) {
+	r := &t.reader
+	if !t.readerHasGame() { // else the kings' gesture goes on, as when its first half was called illegal
+		r.gestures = gestures{}
 	}
-	w.gestures.claim, w.gestures.since = nil, time.Now()
-	w.recogniser.Reset(m.game.Moves, options)
-	w.live, w.options, w.number, w.turned = true, options, m.game.Number, m.game.Turned
-	w.log.begin(m.game.Moves)
-	m.showHand(Hand{})
+	r.gestures.claim, r.gestures.since = nil, time.Now()
+	r.recogniser.Reset(t.Game.Moves, options)
+	r.live, r.options, r.gameNumber, r.turned = true, options, t.Game.Number, t.Game.Turned
+	r.log.begin(t.Game.Moves)
+	t.setHand(Hand{})
 }
 
-func (m *Manager) feel(u sense.Update) {
-	w := &m.watch
-	if m.game.Turned {
+func (t *Table) readSensors(u sense.Update) {
+	r := &t.reader
+	if t.Game.Turned {
 		u.Reading = u.Reading.Turned()
 	}
-	w.log.add(u)
-	defer func() { w.last = u.Reading }()
-	m.heed(w.recogniser.Feel(u.At, u.Reading))
-	m.heedGestures(u)
+	r.log.add(u)
+	defer func() { r.last = u.Reading }()
+	t.handleEvents(r.recogniser.Feel(u.At, u.Reading))
+	t.readGestures(u)
 	if u.Button {
-		events, _ := w.recogniser.Confirm(u.At) // the recogniser says what is wrong in its own time
-		m.heed(events)
+		events, _ := r.recogniser.Confirm(u.At) // the recogniser says what is wrong in its own time
+		t.handleEvents(events)
 	}
 }
 
-// showHand tells those who follow the game of anything that needs the person's attention.
-func (m *Manager) showHand(hand Hand) {
-	w := &m.watch
-	if hand.isZero() && w.hand.isZero() {
+// setHand tells those who follow the game of anything that needs the person's attention.
+func (t *Table) setHand(hand Hand) {
+	r := &t.reader
+	if hand.isZero() && r.hand.isZero() {
 		return
 	}
-	w.hand, w.glimpse = hand, nil
+	r.hand, r.glimpse = hand, nil
 	if hand.Pending != nil {
-		w.glimpse, _ = m.game.Moves.Play(*hand.Pending)
+		r.glimpse, _ = t.Game.Moves.Play(*hand.Pending)
 	}
-	for s := range m.sessions {
-		if (s.watching == m.game.Number || s.awaiting > 0) && (hand.Confirm || hand.Candidates != nil || hand.Illegal != nil) {
-			s.tell(Event{Kind: Felt, Hand: hand})
-		}
+	if hand.Confirm || hand.Candidates != nil || hand.Illegal != nil {
+		t.Publish(Event{Kind: Felt, Hand: hand})
 	}
-	m.wake()
+	t.wake()
 }
 
 func (h Hand) isZero() bool { return h.Pending == nil && h.Candidates == nil && h.Illegal == nil }
 
-func (m *Manager) heed(events []recognise.Event) {
+func (t *Table) handleEvents(events []recognise.Event) {
 	for _, event := range events {
-		if m.watch.number != m.game.Number { // an earlier event has ended the game that these are of
+		if t.reader.gameNumber != t.Game.Number { // an earlier event has ended the game that these are of
 			return
 		}
 		switch e := event.(type) {
 		case recognise.Glimpse:
-			m.showHand(Hand{Pending: &e.Move, Confirm: m.watch.options.Confirm})
+			t.setHand(Hand{Pending: &e.Move, Confirm: t.reader.options.Confirm})
 		case recognise.Ambiguous:
-			m.showHand(Hand{Candidates: e.Candidates})
+			t.setHand(Hand{Candidates: e.Candidates})
 		case recognise.Restored:
-			m.showHand(Hand{})
+			t.setHand(Hand{})
 		case recognise.Illegal:
-			m.object(e)
+			t.rejectIllegal(e)
 		case recognise.Move:
-			m.showHand(Hand{})
-			m.playFelt(e)
+			t.setHand(Hand{})
+			t.playFelt(e)
 		case recognise.Takeback:
-			m.showHand(Hand{})
-			m.takeBackFelt(e.Game)
+			t.setHand(Hand{})
+			t.takeBackFelt(e.Game)
 		case recognise.Kings:
-			m.endByKings(e)
+			t.endByKings(e)
 		case recognise.Start:
-			m.heedStart(e)
+			t.handleStart(e)
 		}
 	}
 }
 
-func (m *Manager) playFelt(e recognise.Move) {
-	g := &m.game
-	if status, _ := m.board.Status(); g.Clock.IsSet() {
-		m.runClock(shown(status)) // the flag may have fallen this instant
-	}
-	if !sameMoves(e.Game.At(e.Game.Ply()-1), g.Moves) || g.Result.Over() && !g.Both(player.GUI) {
+func (t *Table) playFelt(e recognise.Move) {
+	g := &t.Game
+	t.runClock(Shown(t.BoardStatus())) // the flag may have fallen this instant
+	if !e.Game.Follows(g.Moves) || g.Result.Over() && !t.Policy().AwaitsHand {
 		return
 	}
-	if _, seated := m.arbiter.Count(); seated == 0 && !g.isSeated() {
-		m.seat(g.Moves.Position().Turn(), player.Hand)
-	}
-	if err := m.play(e.Move, true); err != nil {
-		m.options.Log.Error("the move that was felt is refused", "error", err)
+	move := Move{e.Move, true}
+	if err := t.mode().Handle(t, move); err != nil {
+		t.Publish(Event{Kind: Rejected, Err: err})
+		t.PutBack(move)
 	}
 }
 
-func (m *Manager) takeBackFelt(earlier *rules.Game) {
-	shown := m.game.placement(m.game.Moves.Position())
-	m.setMoves(earlier, false)
-	m.board.Add(board.Job{Want: m.game.placement(earlier.Position()), HandFrom: &shown, Move: true})
-	m.tellWatchers(Event{Kind: TookBack, Step: earlier})
-	m.wake()
+func (t *Table) takeBackFelt(earlier *rules.Game) {
+	shown := t.Game.placement(t.Game.Moves.Position())
+	t.SetMoves(earlier, false)
+	t.Board.Add(board.Job{Want: t.Game.placement(earlier.Position()), HandFrom: &shown, Move: true})
+	t.Publish(Event{Kind: TookBack, Step: earlier})
 }
 
-// object names an illegal move and, where it is plain what went where, has the gantry put it back.
-func (m *Manager) object(e recognise.Illegal) {
+// rejectIllegal names an illegal move and, where it is plain what went where, has the gantry put it back.
+func (t *Table) rejectIllegal(e recognise.Illegal) {
 	illegal := &Illegal{Squares: e.Squares}
 	if e.Why != nil {
 		illegal.Why = e.Why.Error()
@@ -238,34 +219,34 @@ func (m *Manager) object(e recognise.Illegal) {
 		illegal.Move = &rules.Move{From: e.From, To: e.To}
 		// Where nobody plays by hand, the move may be one that the person is about to enter elsewhere. After
 		// the game, they may be tidying up.
-		illegal.PutBack = m.watch.options.ByHand != [2]bool{} && !m.game.Result.Over() && !m.options.Config.PersonDrags()
+		illegal.PutBack = t.reader.options.ByHand != [2]bool{} && !t.Game.Result.Over() && !t.Config.PersonDrags()
 	}
 	if !e.Plain {
-		illegal.Undoing = undoneWithSlots(m.game.Moves, e.Squares)
-		m.suspectTakeback()
+		illegal.Undoing = undoneWithSlots(t.Game.Moves, e.Squares)
+		t.suspectTakeback()
 	}
-	m.showHand(Hand{Illegal: illegal})
+	t.setHand(Hand{Illegal: illegal})
 	if !illegal.PutBack {
 		return
 	}
-	g := &m.game
+	g := &t.Game
 	right := g.placement(g.Moves.Position())
 	wrong := right
 	wrong[g.Square(e.From)], wrong[g.Square(e.To)] = physical.NoPiece, right[g.Square(e.From)]
-	m.board.Add(board.Job{Want: wrong, HandFrom: &right, Move: true})
-	m.board.Add(board.Job{Want: right, Move: true, Yields: true})
-	m.watch.live = false
+	t.Board.Add(board.Job{Want: wrong, HandFrom: &right, Move: true})
+	t.Board.Add(board.Job{Want: right, Move: true, Yields: true})
+	t.reader.live = false
 }
 
 // suspectTakeback tells the board which moves a hand may be undoing, when what it does cannot be read. If the game has
 // changed and the gantry could not follow, the pieces are still those of the game that was last watched.
-func (m *Manager) suspectTakeback() {
-	for _, g := range []*Game{&m.game, {Moves: m.watch.recogniser.Game(), Turned: m.watch.turned}} {
+func (t *Table) suspectTakeback() {
+	for _, g := range []*Game{&t.Game, {Moves: t.reader.recogniser.Game(), Turned: t.reader.turned}} {
 		var placements []physical.Placement
 		for ply := g.Moves.Ply(); ply >= max(0, g.Moves.Ply()-recognise.MaxTakebackPlies); ply-- {
 			placements = append(placements, g.placement(g.Moves.At(ply).Position()))
 		}
-		m.board.SuspectTakeback(placements)
+		t.Board.SuspectTakeback(placements)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
+	"lodestone/internal/game/modes/local"
 	"lodestone/internal/game/player"
 	"lodestone/internal/machine/config"
 	"lodestone/physical"
@@ -254,7 +255,7 @@ func TestACaptureFromAMaskedSquareIsEnteredAndNotDragged(t *testing.T) {
 	onChangedTable(t, "lanes", "", func(c *config.Config) { withSensors(c); c.Sensors.Masked = []physical.Square{28} }, func(b *table) {
 		b.start("startpos", twoPeople)
 		b.enter("e4 d5")
-		require.NoError(t, b.games.PlayOn(players(player.Hand, player.Hand)))
+		require.NoError(t, local.PlayOn(b.games, players(player.Hand, player.Hand)))
 		b.rest()
 		b.lift("d5")
 		b.carry("e4", "d5")

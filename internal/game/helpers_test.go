@@ -17,6 +17,8 @@ import (
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/dev/desk"
 	"lodestone/internal/game"
+	"lodestone/internal/game/modes"
+	guimode "lodestone/internal/game/modes/gui"
 	"lodestone/internal/game/words"
 	"lodestone/internal/machine/calibration"
 	"lodestone/internal/machine/config"
@@ -32,6 +34,7 @@ type table struct {
 	home, journal string
 	board         *board.Board
 	games         *game.Manager
+	modes         []func(*game.Manager) game.Mode
 }
 
 func onTable(t *testing.T, preset, journal string, test func(*table)) {
@@ -46,7 +49,7 @@ func onChangedTable(t *testing.T, preset, journal string, adjust func(*config.Co
 		require.NoError(t, err)
 		c.Backend.TimeScale, c.Engine.Command, c.Game.Level = new(1.0), "builtin", 1
 		adjust(c)
-		b := &table{t: t, desk: desk.New(c), config: c, machine: c.Machine, home: t.TempDir(), journal: journal}
+		b := &table{t: t, desk: desk.New(c), config: c, machine: c.Machine, home: t.TempDir(), journal: journal, modes: modes.All}
 		b.open()
 		defer b.close()
 		test(b)
@@ -72,7 +75,7 @@ func (b *table) open() {
 		options.Sensors = b.desk.Sensors()
 	}
 	b.board = board.New(options)
-	b.games = game.New(game.Options{Board: b.board, Config: b.config, Home: b.home, Saved: saved, Log: log})
+	b.games = game.New(game.Options{Board: b.board, Config: b.config, Modes: b.modes, Home: b.home, Saved: saved, Log: log})
 }
 
 func (b *table) close() {
@@ -93,13 +96,13 @@ func (b *table) status() game.Status {
 }
 
 type gui struct {
-	*game.Session
+	*guimode.Client
 	machine *physical.Machine
 	t       *testing.T
 }
 
 func (b *table) join() gui {
-	session, err := b.games.Join("fast")
+	session, err := guimode.Join(b.games, "fast")
 	require.NoError(b.t, err)
 	return gui{session, b.machine, b.t}
 }

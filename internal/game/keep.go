@@ -11,42 +11,43 @@ import (
 	"lodestone/physical"
 )
 
-// save puts the game in the archive, and where a restart finds it.
-func (m *Manager) save() {
-	unkept := m.keep()
-	m.saveGame()
+// Save puts the game in the archive, and where a restart finds it.
+func (t *Table) Save() {
+	defer t.wake()
+	unkept := t.keep()
+	t.saveGame()
 	if unkept != nil {
-		m.failToSave(unkept)
+		t.failToSave(unkept)
 	}
 }
 
-func (m *Manager) failToSave(err error) {
-	m.options.Log.Error("the game cannot be saved", "error", err)
-	m.unsaved = fmt.Errorf("the game cannot be saved: %w", err)
-	for s := range m.sessions {
+func (t *Table) failToSave(err error) {
+	t.Log.Error("the game cannot be saved", "error", err)
+	t.unsaved = fmt.Errorf("the game cannot be saved: %w", err)
+	for s := range t.sessions {
 		if !s.toldUnsaved {
 			s.toldUnsaved = true
-			s.tell(Event{Kind: Unsaved, Err: m.unsaved})
+			s.Tell(Event{Kind: Unsaved, Err: t.unsaved})
 		}
 	}
 }
 
-func (m *Manager) keep() (err error) {
-	g := &m.game
+func (t *Table) keep() (err error) {
+	g, policy := &t.Game, t.Policy()
 	switch {
-	case g.Both(player.Script), g.Both(player.Remote):
+	case policy.Unkept:
 		return nil
-	case g.Record == 0 && g.Moves.Ply() == 0 && g.Result == resultOf(g.Moves): // nothing has happened
+	case g.Record == 0 && g.Moves.Ply() == 0 && g.Result == ResultOf(g.Moves): // nothing has happened
 		return nil
-	case g.Both(player.GUI) && g.kept != nil && g.kept.Ply() > g.Moves.Ply() && g.kept.Extends(g.Moves):
+	case policy.Browses && g.Kept != nil && g.Kept.Ply() > g.Moves.Ply() && g.Kept.Extends(g.Moves):
 		return nil // the person may only be looking back through it
 	case g.Record == 0:
-		if g.Record, err = m.archive.Archive.Reserve(); err != nil {
+		if g.Record, err = t.archive.Archive.Reserve(); err != nil {
 			return err
 		}
 	}
-	g.kept = g.Moves
-	m.archive.Put(archive.Record{Number: g.Record, Tags: g.tags(), Moves: g.Moves, Result: g.Result.Score})
+	g.Kept = g.Moves
+	t.archive.Put(archive.Record{Number: g.Record, Tags: append(g.tags(), policy.Tags...), Moves: g.Moves, Result: g.Result.Score})
 	return nil
 }
 
@@ -63,14 +64,14 @@ func (g *Game) tags() []pgn.Tag {
 	if g.Result.Reason == FlagFall {
 		tags = append(tags, pgn.Tag{Name: "Termination", Value: "time forfeit"})
 	}
-	return append(tags, g.Online.tags()...)
+	return tags
 }
 
 func (g *Game) name(side physical.Colour) string {
 	switch kind := g.Players[side]; {
 	case kind == player.Engine:
 		return fmt.Sprint("Lodestone level ", g.Level)
-	case kind.IsPerson():
+	case kind == player.Hand, kind == player.Page:
 		return cmp.Or(g.Names[side], "Player")
 	}
 	return cmp.Or(g.Names[side], "?")

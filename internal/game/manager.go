@@ -4,110 +4,119 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"slices"
 	"sync"
 	"time"
 
 	"lodestone/internal/board"
 	"lodestone/internal/game/archive"
-	"lodestone/internal/game/follow"
 	"lodestone/internal/game/player"
 	"lodestone/internal/game/recognise"
 	"lodestone/internal/machine/config"
-	"lodestone/physical"
 )
 
 // Options says where games are played and kept.
 type Options struct {
 	Board   *board.Board
 	Config  *config.Config
+	Modes   []func(*Manager) Mode // the first is that of any game which names no other
 	Home    string
 	Saved   string // the file that holds the game in hand, or empty to keep none
 	Passive bool   // it only keeps the record: nobody is asked for a move, and no clock runs
 	Log     *slog.Logger
 }
 
-// Manager holds the game that has the board. It is safe for concurrent use.
+// Manager guards the Table. It is safe for concurrent use.
 type Manager struct {
-	options Options
-	board   *board.Board
-	engine  *player.EnginePlayer
-	players map[player.Kind]player.Player
-	archive *archive.Writer
+	table   *Table
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
-
-	mu          sync.Mutex    // take it before the board's
-	changed     chan struct{} // closed and replaced at every change
-	game        Game
-	turn        *turn
-	watch       watch
-	showing     showing
-	remote      remote
-	arbiter     follow.Arbiter
-	sessions    map[*Session]struct{}
-	demo        bool
-	endedAt     time.Time
-	toldProblem string // of the engine's
-	savedAt     time.Time
-	unsaved     error // why the game could not be read or saved
+	mu      sync.Mutex // take it before the board's
 }
 
 // New takes up the saved game, if there is one. The caller must call Close.
 func New(options Options) *Manager {
-	m := &Manager{
-		options: options, board: options.Board, engine: player.NewEngine(options.Home, options.Config.Engine),
+	m := &Manager{}
+	m.ctx, m.cancel = context.WithCancel(context.Background())
+	t := &Table{
+		Options: options, games: m, engine: player.NewEngine(options.Home, options.Config.Engine),
 		changed: make(chan struct{}), sessions: map[*Session]struct{}{},
 	}
-	m.players = map[player.Kind]player.Player{player.Engine: m.engine, player.Script: player.ScriptPlayer{}}
-	m.archive = &archive.Writer{Archive: archive.In(options.Home), Failed: func(err error) {
-		go func() { // whoever flushes holds the lock
-			_ = m.update(func() error {
-				m.failToSave(err)
-				return nil
-			})
-		}()
+	m.table = t
+	for _, newMode := range options.Modes {
+		t.modes = append(t.modes, newMode(m))
+	}
+	t.archive = &archive.Writer{Archive: archive.In(options.Home), Failed: func(err error) {
+		go m.Update(func(t *Table) { t.failToSave(err) }) // whoever flushes holds the lock
 	}}
-	m.ctx, m.cancel = context.WithCancel(context.Background())
-	m.restore()
-	m.showing = showing{turned: m.game.Turned}
-	m.watch.recogniser, m.watch.turned = recognise.New(m.game.Moves, recognise.Options{}), m.game.Turned
+	t.restore()
+	t.display, t.toldResult = display{turned: t.Game.Turned}, t.Game.Result
+	t.reader.recogniser, t.reader.turned = recognise.New(t.Game.Moves, recognise.Options{}), t.Game.Turned
 	m.running.Go(m.run)
 	return m
 }
 
 // Board returns the board, for what concerns no game: its status, and halting it.
-func (m *Manager) Board() *board.Board { return m.board }
+func (m *Manager) Board() *board.Board { return m.table.Board }
 
 // Archive returns the kept games, with the one in hand up to date.
 func (m *Manager) Archive() archive.Archive {
-	m.archive.Flush()
-	return m.archive.Archive
+	m.table.archive.Flush()
+	return m.table.archive.Archive
 }
 
 // Close stops the players and the clock, and saves the game. The board stays open.
 func (m *Manager) Close() {
-	m.mu.Lock()
-	m.cancel()
-	m.dropRemote()
-	if m.game.Clock.Running {
-		m.game.Clock.stop()
-		m.saveGame()
-	}
-	m.mu.Unlock()
+	m.Update(func(t *Table) {
+		m.cancel()
+		t.mode().Leave(t)
+		if t.Game.Clock.Running {
+			t.Game.Clock.Stop()
+			t.saveGame()
+		}
+	})
 	m.running.Wait()
-	m.engine.Close()
-	m.archive.Flush()
+	m.table.engine.Close()
+	m.table.archive.Flush()
+}
+
+// Go runs work in the background. Close ends its context, and waits for it.
+func (m *Manager) Go(work func(context.Context)) { m.running.Go(func() { work(m.ctx) }) }
+
+// Context ends when the manager closes.
+func (m *Manager) Context() context.Context { return m.ctx }
+
+// Do makes a change under the lock, and wakes all who wait for one.
+func (m *Manager) Do(change func(*Table) error) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	defer m.table.wake()
+	defer m.table.publishResult()
+	return change(m.table)
+}
+
+// Update is Do for a change that cannot fail.
+func (m *Manager) Update(change func(*Table)) {
+	_ = m.Do(func(t *Table) error {
+		change(t)
+		return nil
+	})
+}
+
+// View is Update for a function that changes nothing that anyone waits for.
+func (m *Manager) View(look func(*Table)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	look(m.table)
 }
 
 // run does whatever is due, at each change of the game or the board.
 func (m *Manager) run() {
 	for m.ctx.Err() == nil {
 		m.mu.Lock()
-		status, boardChanged := m.board.Status()
-		changed := m.changed
-		again := m.advance(status)
+		status, boardChanged := m.table.Board.Status()
+		changed := m.table.changed
+		again := m.table.tick(status)
 		m.mu.Unlock()
 
 		var alarm <-chan time.Time
@@ -123,73 +132,44 @@ func (m *Manager) run() {
 	}
 }
 
-// advance says when it should be called again, if that is not at the next change. A step that changes the game ends
-// it, since the status is then stale.
-func (m *Manager) advance(status board.Status) (again time.Time) {
-	m.relay(status)
-	if m.options.Passive || m.ctx.Err() != nil {
+// tick says when it should be called again, if that is not at the next change. A step that changes the game ends it,
+// since the status is then stale.
+func (t *Table) tick(status board.Status) (again time.Time) {
+	t.publishBoardNews(status)
+	if t.Passive || t.games.ctx.Err() != nil {
 		return again
 	}
-	changed := m.changed
-	for _, step := range []func(board.Status) time.Time{m.tickArbiter, m.tickHand, m.tickTidy, m.tickClock, m.tickTurn, m.tickWatched, m.tickDemo} {
-		if next := step(status); !next.IsZero() && (again.IsZero() || next.Before(again)) {
+	defer t.publishResult()
+	changed := t.changed
+	for _, step := range []func(*Table, board.Status) time.Time{
+		t.mode().Tick, (*Table).tickHand, (*Table).tickTidy, (*Table).tickClock, (*Table).tickSearch,
+	} {
+		if next := step(t, status); !next.IsZero() && (again.IsZero() || next.Before(again)) {
 			again = next
 		}
-		if changed != m.changed {
+		if changed != t.changed {
 			break
 		}
 	}
 	return again
 }
 
-// shown reports whether the board stands ready in the game's position.
-func shown(status board.Status) bool { return status.State == board.AtRest && status.Stuck == "" }
-
-// ready reports whether the side to move is free to. A player that is asked waits while a person has pieces out of
-// place, since that may be a takeback.
-func (m *Manager) ready(status board.Status) bool {
-	handsOn := status.Felt != nil && slices.ContainsFunc(status.Felt.Wrong, m.isSquare) && m.watch.options.ByHand != [2]bool{}
-	return shown(status) && (!handsOn || m.game.ToMove().IsPerson())
-}
-
-func (m *Manager) isSquare(place physical.Point) bool {
-	_, ok := m.board.Machine().SquareUnder(place)
-	return ok
-}
-
-func (m *Manager) tickClock(status board.Status) time.Time {
-	was := m.game.Clock.Running
-	again := m.runClock(m.ready(status))
-	if was != m.game.Clock.Running {
-		m.wake()
-	}
-	return again
-}
-
-// update makes a change under the lock, and wakes all who watch.
-func (m *Manager) update(change func() error) error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	defer m.wake()
-	return change()
-}
-
-func (m *Manager) wake() {
-	close(m.changed)
-	m.changed = make(chan struct{})
+func (t *Table) wake() {
+	close(t.changed)
+	t.changed = make(chan struct{})
 }
 
 // Status is the game and the board at one moment.
 type Status struct {
-	Board board.Status
-	Game  Game
-	Hand  Hand
-	FEN   string
-	Ply   int
+	Board  board.Status
+	Game   Game
+	Policy Policy `json:"-"`
+	Hand   Hand
+	FEN    string
+	Ply    int
 
 	GUIs    int    // clients that have sent a game
 	Locked  bool   // one of them plays in the board's, so that nobody else may
-	Demo    bool   // a new game follows each that ends
 	Engine  string // why the chosen engine is not the one playing
 	Unsaved string // why the game could not be read or saved
 }
@@ -198,21 +178,24 @@ type Status struct {
 func (m *Manager) Status() (s Status, gameChanged, boardChanged <-chan struct{}) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.game.Clock.read()
-	s = Status{Game: m.game, FEN: m.game.Moves.Position().FEN(), Ply: m.game.Moves.Ply(), Demo: m.demo, Hand: m.watch.hand}
-	s.Board, boardChanged = m.board.Status()
-	playing, seated := m.arbiter.Count()
-	s.GUIs, s.Locked = playing, seated > 0
-	for session := range m.sessions {
+	t := m.table
+	t.Game.Clock.read()
+	s = Status{Game: t.Game, Policy: t.Policy(), FEN: t.Game.Moves.Position().FEN(), Ply: t.Game.Moves.Ply(), Hand: t.reader.hand}
+	s.Board, boardChanged = t.Board.Status()
+	s.Locked = s.Policy.Locked != nil
+	for session := range t.sessions {
 		s.Engine = cmp.Or(s.Engine, session.engineProblem)
+		if session.HasGame {
+			s.GUIs++
+		}
 	}
-	if err := m.engine.Problem(); err != nil && !s.Locked {
+	if err := t.engine.Problem(); err != nil && !s.Locked {
 		s.Engine = cmp.Or(s.Engine, err.Error())
 	}
-	if m.unsaved != nil {
-		s.Unsaved = m.unsaved.Error()
+	if t.unsaved != nil {
+		s.Unsaved = t.unsaved.Error()
 	}
-	return s, m.changed, boardChanged
+	return s, t.changed, boardChanged
 }
 
 // Await blocks until a condition holds, and returns the status of which it does.

@@ -1,117 +1,114 @@
 package game
 
-// Every change to the game comes through here. It is saved before the board hears of it, so that after a crash the
+// Every change to the moves comes through here. It is saved before the board hears of it, so that after a crash the
 // saved game is never behind the pieces.
 
 import (
-	"cmp"
-	"time"
-
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/player"
 	"lodestone/pathing"
 )
 
-// tag goes with each job, so that its events can be told to those whom they concern.
-type tag struct {
-	step   *rules.Game // the game that it shows
-	client *Session    // that asked for it, if one did
-	game   int
-	epoch  int
-}
-
-// job returns the board's job for a position. The client may be nil.
-func (m *Manager) job(step *rules.Game, client *Session) board.Job {
+// Job returns the board's job for a position. The client that asks for it, which may be nil, hears what becomes of it.
+func (t *Table) Job(step *rules.Game, client *Session) board.Job {
 	return board.Job{
-		Want: m.game.placement(step.Position()), Planner: m.planner(client),
-		Tag: tag{step: step, client: client, game: m.game.Number, epoch: m.arbiter.Epoch()},
+		Want: t.Game.placement(step.Position()), Planner: t.planner(client),
+		Tag: Event{Game: t.Game.Number, Step: step, client: client},
 	}
 }
 
-// planner returns that of the client that asks or, failing that, of one that started the game. Nil is the board's.
-func (m *Manager) planner(client *Session) pathing.Planner {
+// planner returns that of the client that asks or, failing that, of one that attends the game. Nil is the board's.
+func (t *Table) planner(client *Session) pathing.Planner {
 	if client != nil {
 		return client.planner
 	}
-	for s := range m.sessions {
-		if s.watching == m.game.Number {
+	for s := range t.sessions {
+		if s.attends == t.Game.Number {
 			return s.planner
 		}
 	}
 	return nil
 }
 
-func (m *Manager) moveJob(step *rules.Game, client *Session, byHand bool) board.Job {
-	j := m.job(step, client)
+// MoveJob is Job for the last move of a step.
+func (t *Table) MoveJob(step *rules.Game, client *Session, byHand bool) board.Job {
+	j := t.Job(step, client)
 	next := step.Position().Turn()
-	j.Move, j.HandNext = true, m.game.Players[next] == player.Hand || m.game.guiHand[next]
+	j.Move, j.HandNext = true, t.Game.Players[next] == player.Hand || t.Game.HandSides[next]
 	if byHand {
-		j.HandFrom = new(m.game.placement(step.At(step.Ply() - 1).Position()))
+		j.HandFrom = new(t.Game.placement(step.At(step.Ply() - 1).Position()))
 	}
 	return j
 }
 
-// replace puts another game in the place of the one in hand, which the archive has. The caller moves the board.
-func (m *Manager) replace(moves *rules.Game, setup Setup) {
-	m.tellWatchers(Event{Kind: Replaced, Err: setup.cause})
-	m.dropRemote()
-	m.game = Game{
-		Number: m.game.Number + 1, Players: setup.Players, Level: cmp.Or(setup.Level, m.options.Config.Game.Level),
-		Clock: newClock(setup.Clock), Began: time.Now(), Moves: moves, Turned: setup.Turned,
+// SetMoves changes the moves of the game in hand, and saves it. The caller moves the board.
+func (t *Table) SetMoves(moves *rules.Game, lastByHand bool) {
+	g, policy := &t.Game, t.Policy()
+	if !policy.Remote {
+		g.Clock.Stop()
 	}
-	m.demo, m.toldProblem, m.showing.awaited = false, "", true
+	if g.Result.Over() && !policy.Browses && moves.Ply() < g.Moves.Ply() { // the finished game stays in the archive
+		g.Record, g.Kept = 0, nil
+	}
+	g.Moves, g.lastByHand, g.Result = moves, lastByHand, Result{}
+	if !policy.OwnResult {
+		g.Result = ResultOf(moves)
+	}
+	t.Save()
 }
 
-// setMoves changes the moves of the game in hand, and saves it. The caller moves the board.
-func (m *Manager) setMoves(moves *rules.Game, lastByHand bool) {
-	g := &m.game
-	g.Clock.stop()
-	if g.Result.Over() && !g.Both(player.GUI) && moves.Ply() < g.Moves.Ply() { // the finished game stays in the archive
-		g.Record, g.kept = 0, nil
-	}
-	g.Moves, g.lastByHand, g.Result = moves, lastByHand, resultOf(moves)
-	m.endedAt = time.Now()
-	m.save()
-}
-
-// play makes a legal move for the side whose turn it is.
-func (m *Manager) play(move rules.Move, byHand bool) error {
-	g := &m.game
-	next, err := g.Moves.Play(move)
+// Play makes a move for the side whose turn it is.
+func (t *Table) Play(move Move) error {
+	g := &t.Game
+	next, err := g.Moves.Play(move.Move)
 	if err != nil {
 		return err
 	}
-	if g.Online.Mode != "" {
-		return m.playOnline(next, byHand)
+	g.Clock.Stop()
+	if !t.Policy().Remote {
+		g.Clock.press(g.Moves.Position().Turn())
 	}
-	g.Clock.press(g.Moves.Position().Turn())
-	m.setMoves(next, byHand)
-	m.board.Add(m.moveJob(next, nil, byHand))
-	m.tellWatchers(Event{Kind: Moved, Step: next})
-	m.tellResult()
+	t.SetMoves(next, move.ByHand)
+	t.Carry(next, nil, move.ByHand)
 	return nil
 }
 
-// goBack returns to an earlier ply.
-func (m *Manager) goBack(ply int) {
-	m.setMoves(m.game.Moves.At(ply), false)
-	m.board.Divert(m.job(m.game.Moves, nil), false)
-	m.tellWatchers(Event{Kind: TookBack, Step: m.game.Moves})
+// Carry has the board make or record the last move of a step, and publishes it.
+func (t *Table) Carry(step *rules.Game, client *Session, byHand bool) {
+	t.Board.Add(t.MoveJob(step, client, byHand))
+	t.Publish(MoveEvent(step))
 }
 
-// end ends the game for a reason that its moves do not show.
-func (m *Manager) end(result Result) {
-	m.game.Clock.stop()
-	m.game.Result, m.endedAt = result, time.Now()
-	m.save()
-	m.tellResult()
-}
-
-func (m *Manager) tellResult() {
-	if g := &m.game; g.Result.Over() && !g.Both(player.Script) {
-		m.archive.Flush() // so that whoever hears of the end finds the game kept
-		m.tellWatchers(Event{Kind: Ended, Result: g.Result})
+// PutBack turns a legal move down: the game stays as it is, and the gantry undoes whatever a hand has done.
+func (t *Table) PutBack(move Move) {
+	if next, err := t.Game.Moves.Play(move.Move); err == nil && move.ByHand {
+		t.Board.Add(t.MoveJob(next, nil, true))
+		t.Board.Add(t.Job(t.Game.Moves, nil))
+		t.reader.live = false
 	}
-	m.wake()
+}
+
+// GoBack returns to an earlier ply.
+func (t *Table) GoBack(ply int) {
+	t.SetMoves(t.Game.Moves.At(ply), false)
+	t.Show()
+	t.Publish(Event{Kind: TookBack, Step: t.Game.Moves})
+}
+
+// Show has the gantry go straight to the game's position.
+func (t *Table) Show() { t.Board.Divert(t.Job(t.Game.Moves, nil), false) }
+
+// Expect sends the empty head towards the likeliest next move.
+func (t *Table) Expect(position rules.Position, move rules.Move, client *Session) {
+	if next, err := position.Play(move); err == nil {
+		t.Board.Expect(t.Game.placement(position), t.Game.placement(next), t.planner(client))
+	}
+}
+
+// End ends the game for a reason that its moves do not show.
+func (t *Table) End(result Result) {
+	t.Game.Clock.Stop()
+	t.Game.Result = result
+	t.Save()
 }

@@ -14,6 +14,7 @@ import (
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess"
 	"lodestone/internal/game/lichess/api"
+	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/words"
 	"lodestone/internal/machine/config"
 )
@@ -58,13 +59,13 @@ func (o *onlineTable) restartAfter(meanwhile func()) {
 	meanwhile()
 	o.open()
 	o.serve()
-	o.client.AttendOnline()
+	remote.Attend(o.client.Session)
 }
 
 func (o *onlineTable) get(r lichess.Request) {
 	o.t.Helper()
 	require.NoError(o.t, o.bridge.Do(o.t.Context(), r))
-	o.client.AttendOnline()
+	remote.Attend(o.client.Session)
 }
 
 // joinNew begins a game elsewhere, and takes it up.
@@ -85,7 +86,7 @@ func (o *onlineTable) act(action string) {
 func (o *onlineTable) settle(g *fake.Game) game.Status {
 	o.t.Helper()
 	status := o.until("the board shows the server's game", func(s game.Status) bool {
-		return s.Game.Moves.String() == g.Moves().String() && !s.Game.Online.Unsent && s.Board.State == board.AtRest
+		return s.Game.Moves.String() == g.Moves().String() && !remote.Of(&s.Game).Unsent && s.Board.State == board.AtRest
 	})
 	shown, _ := o.machine.Survey(status.Board.Layout)
 	require.Equal(o.t, g.Moves().Position().Placement().String(), shown.String())

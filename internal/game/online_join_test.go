@@ -12,6 +12,7 @@ import (
 	fake "lodestone/internal/dev/fakelichess"
 	"lodestone/internal/engine"
 	"lodestone/internal/game/lichess"
+	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/machine/config"
 )
 
@@ -34,7 +35,7 @@ func TestJoinGivesUpASavedGameThatTheServerRefuses(t *testing.T) {
 		o.server.Cut(fake.GameStream)
 		o.status()
 		next := o.joinNew(rapid, lichess.Request{})
-		assert.Equal(t, next.ID, o.status().Game.Online.ID)
+		assert.Equal(t, next.ID, remote.Of(new(o.status().Game)).ID)
 	})
 }
 
@@ -47,7 +48,7 @@ func TestJoinNeedsNoEventStream(t *testing.T) {
 				began := time.Now()
 				o.get(lichess.Request{Kind: lichess.Join, ID: id})
 				assert.Less(t, time.Since(began), 3*time.Second)
-				assert.Equal(t, g.ID, o.status().Game.Online.ID)
+				assert.Equal(t, g.ID, remote.Of(new(o.status().Game)).ID)
 				assert.Equal(t, id == "", len(o.server.Requests(fake.Events)) > 0)
 				o.act("leave")
 			}
@@ -62,7 +63,7 @@ func TestJoinWaitsForTheEventStreamOfAServerThatListsNoGames(t *testing.T) {
 		o.server.Fail(fake.Events, fake.RateLimit)
 		o.server.Fail("/playing", fake.NotFound)
 		g := o.joinNew(fake.GameOptions{}, lichess.Request{})
-		assert.Equal(t, g.ID, o.status().Game.Online.ID)
+		assert.Equal(t, g.ID, remote.Of(new(o.status().Game)).ID)
 	})
 }
 
@@ -77,7 +78,7 @@ func TestOnlyAGamesOwnStreamJudgesItsPosition(t *testing.T) {
 
 		g := o.server.StartGame(fake.GameOptions{})
 		time.Sleep(time.Second)
-		assert.Equal(t, g.ID, o.status().Game.Online.ID)
+		assert.Equal(t, g.ID, remote.Of(new(o.status().Game)).ID)
 	})
 }
 

@@ -20,6 +20,10 @@ import (
 	"lodestone/internal/game/lichess"
 	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/lichess/auth"
+	guimode "lodestone/internal/game/modes/gui"
+	"lodestone/internal/game/modes/local"
+	"lodestone/internal/game/modes/remote"
+	"lodestone/internal/game/modes/replay"
 	"lodestone/internal/game/player"
 	"lodestone/internal/game/words"
 	"lodestone/internal/machine/config"
@@ -59,18 +63,18 @@ func TestThePiecesAreSetUpBeforeASeekWhichKeepsTheBoard(t *testing.T) {
 		status := o.until("the seek is made", func(game.Status) bool { return o.server.Streams(fake.Seeks) == 1 })
 		assert.Equal(t, board.AtRest, status.Board.State)
 		assert.Equal(t, rules.Start().FEN(), status.FEN)
-		assert.ErrorIs(t, o.games.Enter(o.t.Context(), "e4"), game.ErrSeeking)
-		assert.ErrorIs(t, o.games.Start(rules.Start(), game.Setup{}), game.ErrSeeking)
-		assert.ErrorIs(t, o.bridge.Start(seek), game.ErrSeeking)
+		assert.ErrorIs(t, o.games.Enter(o.t.Context(), "e4"), remote.ErrSeeking)
+		assert.ErrorIs(t, o.games.Start(rules.Start(), game.Setup{}), remote.ErrSeeking)
+		assert.ErrorIs(t, o.bridge.Start(seek), remote.ErrSeeking)
 
 		o.act("leave")
-		assert.Zero(t, o.status().Game.Online)
+		assert.Zero(t, remote.Of(new(o.status().Game)))
 		assert.Zero(t, o.server.Streams(fake.Seeks))
 
 		require.NoError(t, o.bridge.Start(seek))
 		time.Sleep(time.Second)
 		g := o.server.MatchSeek()
-		assert.Equal(t, g.ID, o.status().Game.Online.ID)
+		assert.Equal(t, g.ID, remote.Of(new(o.status().Game)).ID)
 	})
 }
 
@@ -197,12 +201,12 @@ func TestNothingElseChangesAGameOnLichess(t *testing.T) {
 		g := o.joinNew(fake.GameOptions{}, lichess.Request{})
 		o.exchange(g, "e2e4 e7e5")
 		for what, err := range map[string]error{
-			"start": o.games.Start(rules.Start(), game.Setup{}), "swap": o.games.Swap(), "watch": o.games.Watch(),
-			"play on": o.games.PlayOn(players(player.Engine, player.Page)), "demo": o.games.StartDemo(), "step": o.games.Step(1),
-			"replay": o.games.Replay(game.Replay{Script: moves(t, "a2a3")}, 0), "assume": o.games.Assume(o.t.Context(), rules.Start()),
+			"start": o.games.Start(rules.Start(), game.Setup{}), "swap": local.Swap(o.games), "watch": local.Watch(o.games),
+			"play on": local.PlayOn(o.games, players(player.Engine, player.Page)), "demo": local.StartDemo(o.games), "step": replay.Step(o.games, 1),
+			"replay": replay.Start(o.games, replay.Replay{Script: moves(t, "a2a3")}, 0), "assume": o.games.Assume(o.t.Context(), rules.Start()),
 			"tv": o.bridge.Do(o.t.Context(), lichess.Request{Kind: lichess.TV}), "sign out": o.bridge.SignOut(o.t.Context()),
 		} {
-			assert.ErrorIs(t, err, game.ErrOnline, what)
+			assert.ErrorIs(t, err, remote.ErrOnline, what)
 		}
 		assert.Error(t, o.games.Resign(new(physical.Black)))
 		require.NoError(t, o.games.Assume(o.t.Context(), g.Moves().Position()))
@@ -214,7 +218,7 @@ func TestNothingElseChangesAGameOnLichess(t *testing.T) {
 				client.Think(physical.White)
 				time.Sleep(2 * time.Minute)
 				assert.Contains(t, client.heard(), "error: a", text)
-				assert.ErrorIs(t, client.Wait(o.t.Context()), game.ErrBenched)
+				assert.ErrorIs(t, client.Wait(o.t.Context()), guimode.ErrBenched)
 			}
 		}
 		assert.Equal(t, 2, o.settle(g).Ply)
@@ -325,12 +329,12 @@ func TestARestartRejoinsTheGame(t *testing.T) {
 				o.server.Silence(fake.GameStream)
 				o.server.Fail(fake.Moves, c.fault)
 				o.moveByHand("e4")
-				require.True(t, o.status().Game.Online.Unsent)
+				require.True(t, remote.Of(new(o.status().Game)).Unsent)
 				o.restartAfter(func() { require.NoError(t, c.meanwhile(g)) })
 				time.Sleep(time.Second)
 				assert.Equal(t, moves(t, c.want).String(), o.settle(g).Game.Moves.String())
 				assert.Len(t, o.server.Requests(fake.Moves), c.requests)
-				assert.Equal(t, !strings.HasPrefix(c.want, "e2e4"), strings.Contains(o.status().Game.Online.Dropped, "e2e4 was not played"))
+				assert.Equal(t, !strings.HasPrefix(c.want, "e2e4"), strings.Contains(remote.Of(new(o.status().Game)).Dropped, "e2e4 was not played"))
 			})
 		})
 	}
@@ -346,7 +350,7 @@ func TestJoinPassesOverASavedGameThatHasEndedUnheard(t *testing.T) {
 			second = o.server.StartGame(rapid)
 		})
 		o.get(lichess.Request{Kind: lichess.Join})
-		assert.Equal(t, second.ID, o.status().Game.Online.ID)
+		assert.Equal(t, second.ID, remote.Of(new(o.status().Game)).ID)
 	})
 }
 
@@ -374,7 +378,7 @@ func TestAWatchedGameSkipsAheadOfTheGantry(t *testing.T) {
 				o.server.Feature(g)
 				o.get(lichess.Request{Kind: kind, ID: map[lichess.Kind]string{lichess.Game: g.ID, lichess.Broadcast: "round123"}[kind]})
 				time.Sleep(time.Second)
-				assert.ErrorIs(t, o.games.Enter(o.t.Context(), "e4"), game.ErrWatching)
+				assert.ErrorIs(t, o.games.Enter(o.t.Context(), "e4"), remote.ErrWatching)
 				for _, step := range moves(t, opening).Since(0) {
 					_ = g.Play(step.Last().String()) // whichever side's it is
 					_ = g.PlayElsewhere(step.Last().String())

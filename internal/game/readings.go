@@ -43,11 +43,11 @@ func (l *readingLog) append(entry logEntry) {
 // SensorLog returns the latest readings as `lodestone recognise` reads them, with a position line wherever the gantry
 // has moved.
 func (m *Manager) SensorLog() (string, error) {
-	if !m.options.Config.Sensors.Present() {
+	if !m.table.Config.Sensors.Present() {
 		return "", ErrNoSensors
 	}
 	m.mu.Lock()
-	log := m.watch.log
+	log := m.table.reader.log
 	m.mu.Unlock()
 	var text strings.Builder
 	var ms int64

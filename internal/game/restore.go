@@ -15,53 +15,54 @@ import (
 
 // restore takes up the saved game, and squares it with the journal. Either may be the newer: a crash can come between
 // saving a move and recording it, and a full disk can keep a move from being saved.
-func (m *Manager) restore() {
-	status, _ := m.board.Status()
-	standing, _ := m.board.Machine().Survey(status.Layout)
+func (t *Table) restore() {
+	status := t.BoardStatus()
+	standing, _ := t.Board.Machine().Survey(status.Layout)
 	if status.Want != nil {
 		standing = *status.Want
 	}
 	var err error
-	if m.game, err = readSaved(m.options.Saved); err != nil {
-		m.beginFrom(standing, m.unreadable(err))
+	if t.Game, err = ReadSaved(t.Saved, t.modes...); err != nil {
+		t.Game = Game{}
+		t.beginFrom(standing, t.unreadable(err))
 		return
 	}
-	g := &m.game
-	moves := g.Moves
+	g := &t.Game
+	moves, holds := g.Moves, t.Policy().Holds != nil
 	switch {
 	case status.Fault.Kind == board.UnknownLayout, g.placement(moves.Position()) == standing:
-	case status.Want == nil && !g.PlaysOnline(): // the pieces were tidied
-		m.beginFrom(standing, nil)
+	case status.Want == nil && !holds: // the pieces were tidied
+		t.beginFrom(standing, nil)
 	case moves.Ply() > 0 && g.placement(moves.At(moves.Ply()-1).Position()) == standing:
-		m.board.Restore(m.moveJob(moves, nil, g.lastByHand))
-	case g.PlaysOnline(), atomicfile.WrittenAt(m.options.Saved).After(m.board.RecordedAt()):
-		m.board.Restore(m.job(moves, nil))
+		t.Board.Restore(t.MoveJob(moves, nil, g.lastByHand))
+	case holds, atomicfile.WrittenAt(t.Saved).After(t.Board.RecordedAt()):
+		t.Board.Restore(t.Job(moves, nil))
 	default:
 		if later := follow.Reach(moves, g.orient(standing)); later != nil {
-			g.Moves, g.Result = later, resultOf(later)
+			g.Moves, g.Result = later, ResultOf(later)
 		} else {
-			m.beginFrom(standing, errors.New("the saved game is older than the position on the board"))
+			t.beginFrom(standing, errors.New("the saved game is older than the position on the board"))
 		}
 	}
-	if g.Record != 0 && !m.options.Passive {
-		_ = m.keep() // it has its number, so this cannot fail
+	if g.Record != 0 && !t.Passive {
+		_ = t.keep() // it has its number, so this cannot fail
 	}
 }
 
 // unreadable sets a saved game aside, and returns what to say of it. There is nothing to say if there never was one.
-func (m *Manager) unreadable(err error) error {
-	if m.options.Saved == "" || errors.Is(err, fs.ErrNotExist) {
+func (t *Table) unreadable(err error) error {
+	if t.Saved == "" || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if text, err := os.ReadFile(m.options.Saved); err == nil {
-		_ = atomicfile.Write(m.options.Saved+".old", text)
+	if text, err := os.ReadFile(t.Saved); err == nil {
+		_ = atomicfile.Write(t.Saved+".old", text)
 	}
-	return fmt.Errorf("the saved game %s cannot be read: %w", m.options.Saved, err)
+	return fmt.Errorf("the saved game %s cannot be read: %w", t.Saved, err)
 }
 
 // beginFrom begins a game from a placement alone, and says so if that leaves anything to guess.
-func (m *Manager) beginFrom(placement physical.Placement, why error) {
-	stale := m.game.Moves != nil
+func (t *Table) beginFrom(placement physical.Placement, why error) {
+	stale := t.Game.Moves != nil
 	moves := follow.Reach(rules.NewGame(rules.Start()), placement)
 	for _, turn := range []string{" w", " b"} {
 		if position, err := rules.ParseFEN(placement.String() + turn + " KQkq"); err == nil && moves == nil {
@@ -71,11 +72,11 @@ func (m *Manager) beginFrom(placement physical.Placement, why error) {
 	}
 	if moves == nil {
 		moves = rules.NewGame(rules.Start())
-		defer func() { m.board.Restore(m.job(moves, nil)) }()
+		defer func() { t.Board.Restore(t.Job(moves, nil)) }()
 	}
-	m.replace(moves, Setup{})
-	if stale && !m.options.Passive {
-		m.saveGame()
+	t.Replace(moves, Setup{})
+	if stale && !t.Passive {
+		t.saveGame()
 	}
-	m.unsaved = why
+	t.unsaved = why
 }

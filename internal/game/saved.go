@@ -1,9 +1,12 @@
 package game
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"lodestone/internal/chess/rules"
@@ -11,7 +14,7 @@ import (
 	"lodestone/internal/sys/atomicfile"
 )
 
-const savedVersion = 1
+const savedVersion = 2
 
 // saved is the file that holds the game in hand. Games are written as in a position command.
 type saved struct {
@@ -30,32 +33,24 @@ type saved struct {
 	Began       time.Time      `json:"began"`
 	Record      int            `json:"record,omitempty"`
 	Kept        string         `json:"kept,omitempty"` // the archive's moves, where they are not the game's
-	Replay      *savedReplay   `json:"replay,omitempty"`
-	Online      *savedOnline   `json:"lichess,omitempty"`
+	Mode        string         `json:"mode"`
+	State       any            `json:"state,omitempty"` // what the mode has saved
 }
 
-type savedReplay struct {
-	Script  string `json:"script"`
-	Title   string `json:"title"`
-	PauseMS int64  `json:"pause_ms"`
-}
-
-func (m *Manager) saveGame() {
-	m.savedAt, m.unsaved = time.Now(), nil
-	if m.options.Saved == "" {
+func (t *Table) saveGame() {
+	t.savedAt, t.unsaved = time.Now(), nil
+	if t.Saved == "" {
 		return
 	}
-	m.game.Clock.read()
-	s := m.game.saved()
-	if m.demo { // a later service is not to play on unless it is asked for a demonstration too
-		s.Players = both(player.Open)
-	}
+	t.Game.Clock.read()
+	s := t.Game.saved()
+	s.State = t.mode().Save(&t.Game)
 	text, err := json.MarshalIndent(s, "", "\t")
 	if err == nil {
-		err = atomicfile.Write(m.options.Saved, append(text, '\n'))
+		err = atomicfile.Write(t.Saved, append(text, '\n'))
 	}
 	if err != nil {
-		m.failToSave(err)
+		t.failToSave(err)
 	}
 }
 
@@ -64,56 +59,62 @@ func (g *Game) saved() saved {
 		Version: savedVersion, Moves: g.Moves.String(), LastByHand: g.lastByHand, Players: g.Players, Names: g.Names, Level: g.Level, Turned: g.Turned,
 		BaseMS: g.Clock.Base.Milliseconds(), IncrementMS: g.Clock.Increment.Milliseconds(),
 		LeftMS: [2]int64{g.Clock.Left[0].Milliseconds(), g.Clock.Left[1].Milliseconds()},
-		Score:  g.Result.Score, Reason: g.Result.Reason, Began: g.Began, Record: g.Record, Online: g.Online.saved(),
+		Score:  g.Result.Score, Reason: g.Result.Reason, Began: g.Began, Record: g.Record, Mode: g.Mode,
 	}
-	if g.kept != nil && g.kept != g.Moves {
-		s.Kept = g.kept.String()
-	}
-	if r := g.Replay; r.Script != nil {
-		s.Replay = &savedReplay{Script: r.Script.String(), Title: r.Title, PauseMS: r.Pause.Milliseconds()}
+	if g.Kept != nil && g.Kept != g.Moves {
+		s.Kept = g.Kept.String()
 	}
 	return s
 }
 
-// game returns the game with its clock held and any replay paused, since nobody may be there.
+// game returns the game with its clock held, since nobody may be there.
 func (s saved) game() (g Game, err error) {
-	if s.Version != savedVersion {
-		return g, fmt.Errorf("it is version %d, and this Lodestone reads version %d", s.Version, savedVersion)
+	if s.Version < 1 || s.Version > savedVersion {
+		return g, fmt.Errorf("it is version %d, and this Lodestone reads up to version %d", s.Version, savedVersion)
 	}
 	ms := func(count int64) time.Duration { return time.Duration(count) * time.Millisecond }
 	g = Game{
 		Number: 1, lastByHand: s.LastByHand, Players: s.Players, Names: s.Names, Level: s.Level, Result: Result{s.Score, s.Reason},
 		Turned: s.Turned, Began: s.Began, Record: s.Record, Clock: newClock(TimeControl{ms(s.BaseMS), ms(s.IncrementMS)}),
 	}
-	g.Online = s.Online.online()
-	g.Clock.Left, g.Clock.Held = [2]time.Duration{ms(s.LeftMS[0]), ms(s.LeftMS[1])}, g.Clock.IsSet() && !g.Result.Over() && s.Online == nil
+	g.Clock.Left, g.Clock.Held = [2]time.Duration{ms(s.LeftMS[0]), ms(s.LeftMS[1])}, g.Clock.IsSet() && !g.Result.Over()
 	if g.Moves, err = rules.ParseGame(s.Moves, nil); err != nil {
 		return g, err
 	}
 	if s.Kept != "" {
-		g.kept, err = rules.ParseGame(s.Kept, g.Moves)
+		g.Kept, err = rules.ParseGame(s.Kept, g.Moves)
 	} else if s.Record != 0 {
-		g.kept = g.Moves
-	}
-	if r := s.Replay; r != nil && err == nil {
-		g.Replay = Replay{Title: r.Title, Pause: ms(r.PauseMS), Paused: true}
-		if g.Replay.Script, err = rules.ParseGame(r.Script, g.Moves); err == nil {
-			g.Replay.Plies = g.Replay.Script.Ply()
-		}
-	} else if g.Both(player.Script) || g.Both(player.Remote) {
-		g.Players = both(player.Open)
+		g.Kept = g.Moves
 	}
 	return g, err
 }
 
-func readSaved(path string) (g Game, err error) {
+// ReadSaved returns a saved game. One that has lapsed, or whose mode is not among those given, is the first mode's.
+func ReadSaved(path string, modes ...Mode) (g Game, err error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return g, err
 	}
 	var s saved
-	if err := json.Unmarshal(text, &s); err != nil {
+	var fields map[string]json.RawMessage
+	if err := cmp.Or(json.Unmarshal(text, &s), json.Unmarshal(text, &fields)); err != nil {
 		return g, err
 	}
-	return s.game()
+	if g, err = s.game(); err != nil {
+		return g, err
+	}
+	state := fields["state"]
+	if s.Version == 1 { // where a mode is named by a kind of player, and its state is under that name
+		for _, mode := range modes {
+			if name := mode.Name(); slices.Contains(s.Players[:], player.Kind(name)) {
+				s.Mode, state = name, fields[name]
+			}
+		}
+	}
+	mode := modeNamed(modes, s.Mode)
+	g.Mode = mode.Name()
+	if err = mode.Restore(&g, state); errors.Is(err, ErrLapsed) || s.Mode != "" && s.Mode != g.Mode {
+		g.Mode, g.State, g.Players, g.Names, err = modes[0].Name(), nil, Both(player.Open), [2]string{}, nil
+	}
+	return g, err
 }

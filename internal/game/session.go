@@ -6,129 +6,101 @@ import (
 
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
-	"lodestone/internal/game/follow"
 	"lodestone/pathing"
 	"lodestone/physical"
 )
 
-// The reasons why the board does not show a client's game.
-var (
-	ErrBenched = errors.New("another game has the board, so this one plays on without it")
-	ErrTaken   = errors.New("another client has taken the board")
-)
+// ErrTaken says that a client's game is no longer the board's.
+var ErrTaken = errors.New("another client has taken the board")
 
-// Session is one client's place at the board: a GUI's, or a command's. Only the methods that take a context block.
+// maxEvents bounds what is kept for a client that does not read. The oldest are dropped.
+const maxEvents = 4096
+
+// Session is one client's queue of events: those of the game that it attends, and all faults.
 type Session struct {
-	manager *Manager
+	Games   *Manager
 	planner pathing.Planner
 	told    chan struct{}
 
 	// The rest is under the manager's lock.
-	seat          *follow.Seat
-	watching      int // the number of the game that it started, if any
-	awaiting      int // calls that wait for a move by hand
+	Wants         func(Event) bool // further events; it may be nil
+	HasGame       bool             // the client has sent a game of its own
+	subscriber    bool
+	attends       int // a game's number, or 0
 	events        []Event
 	toldFault     faultNews
 	toldUnsaved   bool
 	engineProblem string
 }
 
-// Join adds a client. The caller must call Leave.
+// Join adds a client, whose jobs are planned by a planner of that name. The caller must call Leave.
 func (m *Manager) Join(planner string) (*Session, error) {
-	p, err := pathing.NewPlanner(planner, m.board.Machine())
+	p, err := pathing.NewPlanner(planner, m.Board().Machine())
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{manager: m, planner: p, told: make(chan struct{}, 1), watching: -1}
-	s.update(func() { s.seat, m.sessions[s] = m.arbiter.Join(), struct{}{} })
-	return s, nil
+	return m.add(&Session{planner: p}), nil
 }
 
-func (s *Session) update(change func()) {
-	_ = s.manager.update(func() error {
-		change()
-		return nil
-	})
+// Subscribe returns a session that hears every event of every game. The caller must call Leave.
+func (m *Manager) Subscribe() *Session {
+	return m.add(&Session{subscriber: true, Wants: func(Event) bool { return true }})
+}
+
+func (m *Manager) add(s *Session) *Session {
+	s.Games, s.told = m, make(chan struct{}, 1)
+	m.Update(func(t *Table) { t.sessions[s] = struct{}{} })
+	return s
 }
 
 // Leave ends the session. What it asked for is still carried out.
-func (s *Session) Leave() {
-	s.update(func() {
-		s.manager.arbiter.Leave(s.seat)
-		delete(s.manager.sessions, s)
+func (s *Session) Leave() { s.Games.Update(func(t *Table) { delete(t.sessions, s) }) }
+
+// Told receives a value whenever Events has something new.
+func (s *Session) Told() <-chan struct{} { return s.told }
+
+// Events removes and returns what the client has yet to be told, all that the board has done so far included.
+func (s *Session) Events() (events []Event) {
+	s.Games.View(func(t *Table) {
+		t.publishBoardNews(t.BoardStatus())
+		events, s.events = s.events, nil
 	})
+	return events
 }
 
-// Start is the manager's, and the client is then told of the game's moves and its end.
-func (s *Session) Start(from rules.Position, setup Setup) error {
-	if err := setup.Check(); err != nil {
-		return err
-	}
-	return s.manager.update(func() error { return s.manager.begin(rules.NewGame(from), setup, s) })
-}
-
-// Attend has the client told of the moves and the end of the game in hand.
-func (s *Session) Attend() {
-	s.update(func() {
-		g := &s.manager.game
-		if s.watching = g.Number; g.Result.Over() {
-			s.tell(Event{Kind: Ended, Result: g.Result})
-		}
-	})
-}
-
-// Rest blocks until the board is at rest, or says why it cannot get there.
-func (s *Session) Rest(ctx context.Context) error {
-	if benched, _ := s.standing(); benched {
-		return ErrBenched
-	}
-	return s.manager.board.Wait(ctx)
-}
-
-// Wait is Rest, but also says so if the position is not the client's.
-func (s *Session) Wait(ctx context.Context) error {
-	for {
-		_, gameChanged, _ := s.manager.Status()
-		_, wasJoining := s.standing()
-		if err := s.Rest(ctx); err != nil {
-			return err
-		}
-		if !wasJoining {
-			return s.displaced()
-		}
-		select { // it is soon known whether the client catches up
-		case <-gameChanged:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
+// Tell gives an event to this client alone. It needs the lock.
+func (s *Session) Tell(e Event) {
+	s.events = append(s.events[max(0, len(s.events)-maxEvents+1):], e)
+	select {
+	case s.told <- struct{}{}:
+	default:
 	}
 }
 
-func (s *Session) standing() (benched, joining bool) {
-	s.manager.mu.Lock()
-	defer s.manager.mu.Unlock()
-	return s.seat.Benched(), s.seat.Joining()
+// Start is the manager's, and the client attends the game.
+func (s *Session) Start(from rules.Position, setup Setup) error { return s.Games.start(from, setup, s) }
+
+// Attend has the client told of what happens from now on in the game in hand.
+func (s *Session) Attend() { s.Games.Update(func(t *Table) { t.Admit(s) }) }
+
+// Admit is Session.Attend for a caller that has the lock.
+func (t *Table) Admit(s *Session) {
+	if s.attends = t.Game.Number; t.Game.Result.Over() {
+		s.Tell(Event{Kind: Ended, Result: t.Game.Result})
+	}
 }
 
-func (s *Session) displaced() error {
-	m := s.manager
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	own, shown := s.seat.Game(), m.game.Moves
-	switch {
-	case s.seat.Benched():
-		return ErrBenched
-	case own == nil && s.watching >= 0 && s.watching != m.game.Number:
-		return ErrTaken
-	case own == nil, own.Position().Placement() == shown.Position().Placement(), m.arbiter.Seated(s.seat) && shown.Extends(own):
-		return nil
-	}
-	return ErrTaken
+// Attends returns the number of the game that the client last started or attended, or 0. It needs the lock.
+func (s *Session) Attends() int { return s.attends }
+
+// ReportEngine says why the client's chosen engine is not the one playing, or nothing if it is.
+func (s *Session) ReportEngine(problem string) {
+	s.Games.Update(func(*Table) { s.engineProblem = problem })
 }
 
 // Plan returns the drags between two placements, starting from the board's own layout where it shows the first.
 func (s *Session) Plan(ctx context.Context, from, to physical.Placement) (physical.Plan, error) {
-	b := s.manager.board
+	b := s.Games.Board()
 	b.Steady(ctx)
 	status, _ := b.Status()
 	return board.PlanBetween(b.Machine(), s.planner, status.Layout, from, to)

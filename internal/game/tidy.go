@@ -1,7 +1,7 @@
 package game
 
 // Pieces that are put in the start position by hand end the game that they showed. A game that they have yet to show is
-// still wanted, and so is one whose GUI awaits a move: the gantry sets those up from the start position.
+// still wanted, and so is one whose client awaits a move: the gantry sets those up from the start position.
 
 import (
 	"time"
@@ -16,62 +16,67 @@ import (
 // asked for.
 const tidyTime = 1500 * time.Millisecond
 
-// showing is how the pieces stand to the game in hand.
-type showing struct {
+// display is how the pieces stand to the game in hand.
+type display struct {
 	awaited bool // the game has been asked for, and they have not shown it since
 	turned  bool // in the last game that they did show
 }
 
-func (m *Manager) tickTidy(status board.Status) (again time.Time) {
-	felt, g := status.Felt, &m.game
+func (t *Table) tickTidy(status board.Status) (again time.Time) {
+	felt, g := status.Felt, &t.Game
 	if felt == nil {
 		return again
 	}
 	// A board that lags behind a fast game shows it without ever coming to rest.
 	playing := status.Motion != nil && status.Motion.Piece != nil && !status.Arranging && !mayBeTidied(felt)
-	if playing || shown(status) && felt.Reading.Shows(m.standing(status)) {
-		m.showing = showing{turned: g.Turned}
+	if playing || Shown(status) && felt.Reading.Shows(t.standing(status)) {
+		t.display = display{turned: g.Turned}
 	}
-	if felt.Tidied == nil || m.watch.live && m.watch.hand.Pending != nil {
+	if felt.Tidied == nil || t.reader.live && t.reader.hand.Pending != nil {
 		return again
 	}
 	if again = felt.Tidied.Add(tidyTime); time.Now().Before(again) {
 		return again
 	}
 	// Switches feel the same either way round, so the pieces are then taken to stand as they did.
-	turned := felt.Turned || m.showing.turned && felt.Reading.Turned().Shows(physical.StartPlacement())
+	turned := felt.Turned || t.display.turned && felt.Reading.Turned().Shows(physical.StartPlacement())
 	start := (&Game{Turned: turned}).placement(rules.Start())
 	switch {
 	case g.Moves.Ply() == 0 && g.Moves.Position().Same(rules.Start()) && turned == g.Turned: // the game is waiting for this
-		m.board.AcceptTidying(start)
-	case m.showing.awaited || m.awaitsHand():
-		m.board.AcceptTidying(start)
-		m.board.Add(m.job(g.Moves, nil))
-	case g.HoldsBoard():
+		t.Board.AcceptTidying(start)
+	case t.display.awaited || t.Policy().AwaitsHand:
+		t.Board.AcceptTidying(start)
+		t.Board.Add(t.Job(g.Moves, nil))
+	case t.Policy().Holds != nil:
 		return time.Time{}
 	default:
-		m.beginTidied(turned)
+		t.beginTidied(turned)
 	}
-	m.watch.live = false
-	m.wake()
+	t.reader.live = false
+	t.wake()
 	return time.Time{}
 }
 
-// heedStart takes pieces for tidied when the next game begins before tidyTime is up. Until then they are tickTidy's.
-func (m *Manager) heedStart(e recognise.Start) {
-	if m.refuseGesture() || !e.Begun || m.showing.awaited || m.awaitsHand() {
+// handleStart takes pieces for tidied when the next game begins before tidyTime is up. Until then they are tickTidy's.
+func (t *Table) handleStart(e recognise.Start) {
+	if t.refuseGesture() || !e.Begun || t.display.awaited || t.Policy().AwaitsHand {
 		return
 	}
-	m.beginTidied(m.game.Turned != e.Turned) // the recogniser sees the board as the game does
-	m.wake()
+	t.beginTidied(t.Game.Turned != e.Turned) // the recogniser sees the board as the game does
 }
 
-func (m *Manager) beginTidied(turned bool) {
-	g := &m.game
-	m.arbiter.Unseat(g.Moves)
-	m.replace(rules.NewGame(rules.Start()), Setup{Level: g.Level, Turned: turned, cause: errTidied})
-	m.setMoves(g.Moves, false)
-	m.board.AcceptTidying(g.placement(rules.Start()))
+func (t *Table) beginTidied(turned bool) {
+	g := &t.Game
+	t.Replace(rules.NewGame(rules.Start()), Setup{Level: g.Level, Turned: turned, cause: errTidied})
+	t.SetMoves(g.Moves, false)
+	t.Board.AcceptTidying(g.placement(rules.Start()))
+}
+
+// OutlastTidying says that the game is asked for anew, so that pieces which have just been tidied do not end it.
+func (t *Table) OutlastTidying() {
+	if felt := t.BoardStatus().Felt; felt != nil && mayBeTidied(felt) {
+		t.display.awaited = true
+	}
 }
 
 // mayBeTidied reports whether the sensors feel the start position, or have nothing to say.
@@ -81,7 +86,7 @@ func mayBeTidied(felt *board.Felt) bool {
 }
 
 // standing returns the pieces that the record has on squares.
-func (m *Manager) standing(status board.Status) physical.Placement {
-	placement, _ := m.board.Machine().Survey(status.Layout)
+func (t *Table) standing(status board.Status) physical.Placement {
+	placement, _ := t.Board.Machine().Survey(status.Layout)
 	return placement
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"lodestone/internal/game/lichess/api"
+	"lodestone/internal/game/modes/remote"
 )
 
 // WithLoginHint names the command that signs in to Lichess, if that is what an error calls for.
@@ -18,5 +19,5 @@ func WithLoginHint(err error) error {
 func (s *Service) busyOnline() bool {
 	status, _, _ := s.Games.Status()
 	account, _ := s.Lichess.Status()
-	return account.Doing != "" || status.Game.Online.Mode != "" && !status.Game.Result.Over()
+	return account.Doing != "" || remote.Of(&status.Game).Mode != "" && !status.Game.Result.Over()
 }

@@ -11,7 +11,8 @@ import (
 	"sync"
 
 	"lodestone/internal/action"
-	"lodestone/internal/game"
+	"lodestone/internal/game/modes/gui"
+	"lodestone/internal/game/modes/remote"
 )
 
 // peer is the service's end of one connection. A request that is answered runs in a goroutine of its own.
@@ -95,11 +96,11 @@ func (p *peer) greet(ctx context.Context, r Request) error {
 	if err := json.Unmarshal(r.Body, &planner); err != nil {
 		return err
 	}
-	session, err := p.service.Games.Join(cmp.Or(planner, p.service.options.Planner))
+	session, err := gui.Join(p.service.Games, cmp.Or(planner, p.service.options.Planner))
 	if err != nil {
 		return err
 	}
-	p.client = &action.Client{Session: session, Note: p.note}
+	p.client = &action.Client{Client: session, Note: p.note}
 	p.service.addClient()
 	identity := p.service.identity
 	if p.service.page != nil {
@@ -140,7 +141,7 @@ func (p *peer) answer(id int, body any, err error) {
 func (p *peer) note(text string) {
 	p.writing.Lock()
 	defer p.writing.Unlock()
-	_ = p.out.Encode(Reply{Notices: []Notice{{Kind: game.OnlineNews, Text: text}}})
+	_ = p.out.Encode(Reply{Notices: []Notice{{Kind: remote.OnlineNews, Text: text}}})
 }
 
 // takeNotices takes the client's events, and puts them in words.

@@ -31,7 +31,7 @@ func (s *Service) awaitEnd(ctx context.Context) {
 	idleTime := time.Duration(s.Config.Service.IdleMinutes * float64(time.Minute))
 	for {
 		status, gameChanged, boardChanged := s.Games.Status()
-		busy := status.Board.State == board.Moving || status.Board.Fault.MagnetOn || status.Game.Clock.Running || status.Game.HoldsBoard()
+		busy := status.Board.State == board.Moving || status.Board.Fault.MagnetOn || status.Game.Clock.Running || status.Policy.Holds != nil
 		var idle <-chan time.Time
 		if s.options.Mode == Detached && !busy {
 			idle = time.After(idleTime)

@@ -19,6 +19,8 @@ import (
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess"
 	"lodestone/internal/game/lichess/api"
+	"lodestone/internal/game/modes"
+	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/words"
 	"lodestone/internal/machine/config"
 	"lodestone/internal/view"
@@ -134,7 +136,7 @@ func (s *Service) take(ctx context.Context) (err error) {
 	saved := board.StatePath(o.Home, c, "game") + ".json"
 	boardOptions := board.Options{
 		Config: c, Backend: trackedBackend{board.Launched(s.launcher), &s.backendOpened}, Planner: planner, Log: o.Log, Private: private,
-		Tidy:    c.Service.AssumeStart && !o.KeepLayout && o.Mode != Inspect && (private || !game.LatelyOnline(saved)),
+		Tidy:    c.Service.AssumeStart && !o.KeepLayout && o.Mode != Inspect && (private || !remote.LatelyOnline(saved)),
 		Passive: o.Mode == Inspect && !c.Backend.Simulated(),
 		Probe:   o.Mode == Foreground && !c.Backend.Simulated(),
 	}
@@ -143,7 +145,7 @@ func (s *Service) take(ctx context.Context) (err error) {
 		boardOptions.Sensors = s.sensors
 		s.launcher.Share(s.sensors.Motion)
 	}
-	gameOptions := game.Options{Config: c, Home: o.Home, Passive: !serving && !private, Log: o.Log}
+	gameOptions := game.Options{Config: c, Modes: modes.All, Home: o.Home, Passive: !serving && !private, Log: o.Log}
 	if !private {
 		boardOptions.Journal, gameOptions.Saved = board.JournalPath(o.Home, c), saved
 	}

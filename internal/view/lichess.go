@@ -8,6 +8,7 @@ import (
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess"
 	"lodestone/internal/game/lichess/api"
+	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/words"
 )
 
@@ -19,17 +20,17 @@ type lichessState struct {
 	Busy      bool            `json:"busy"` // a request is under way
 	Notes     []string        `json:"notes"`
 
-	Mode          game.OnlineMode `json:"mode"`        // empty once the game is over
-	NeedsSignIn   bool            `json:"needsSignIn"` // the token is of no use
-	DrawOffered   bool            `json:"drawOffered"`
-	TakebackAsked bool            `json:"takebackAsked"`
-	Abortable     bool            `json:"abortable"`
-	Claimable     bool            `json:"claimable"`
-	Chat          []string        `json:"chat"`
+	Mode          remote.OnlineMode `json:"mode"`        // empty once the game is over
+	NeedsSignIn   bool              `json:"needsSignIn"` // the token is of no use
+	DrawOffered   bool              `json:"drawOffered"`
+	TakebackAsked bool              `json:"takebackAsked"`
+	Abortable     bool              `json:"abortable"`
+	Claimable     bool              `json:"claimable"`
+	Chat          []string          `json:"chat"`
 }
 
 func describeLichess(account lichess.Status, s game.Status) lichessState {
-	g, o := &s.Game, s.Game.Online
+	g, o := &s.Game, remote.Of(&s.Game)
 	described := lichessState{
 		SignedIn: account.SignedIn, Entries: []lichess.Entry{}, Busy: account.Doing != "",
 		NeedsSignIn: api.NeedsSignIn(account.Outcome), Chat: each(o.Chat, words.Chat),
@@ -45,7 +46,7 @@ func describeLichess(account lichess.Status, s game.Status) lichessState {
 	if !g.Result.Over() {
 		described.Mode, notes = o.Mode, append(notes, words.Online(o)...)
 	}
-	if them := o.Colour.Other(); g.PlaysOnline() {
+	if them := o.Colour.Other(); remote.Playing(g) {
 		described.NeedsSignIn = described.NeedsSignIn || o.Link == api.SignedOut
 		described.DrawOffered, described.TakebackAsked = o.Draw[them], o.Takeback[them]
 		described.Abortable, described.Claimable = s.Ply < 2, !o.ClaimAt.IsZero() && time.Now().After(o.ClaimAt)
@@ -63,15 +64,15 @@ func lichessCaption(s game.Status) string {
 	switch {
 	case g.Result.Over():
 		return ""
-	case g.Online.Mode == game.Sought:
+	case remote.Of(g).Mode == remote.Sought:
 		return "Waiting for a game on Lichess"
-	case g.Online.Mode == game.Watched:
+	case remote.Of(g).Mode == remote.Watched:
 		return "Watching on Lichess"
-	case g.Online.Mode != game.Played:
+	case remote.Of(g).Mode != remote.Played:
 		return ""
-	case g.Online.Link >= api.SignedOut:
+	case remote.Of(g).Link >= api.SignedOut:
 		return "Not connected to Lichess"
-	case g.Online.Unsent:
+	case remote.Of(g).Unsent:
 		return "Sending your move"
 	case !g.ToMove().IsPerson():
 		return "Your opponent is thinking"

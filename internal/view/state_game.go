@@ -9,6 +9,7 @@ import (
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
+	"lodestone/internal/game/modes/replay"
 	"lodestone/internal/game/player"
 	"lodestone/internal/game/words"
 	"lodestone/physical"
@@ -25,6 +26,8 @@ type gameState struct {
 	Playable bool              `json:"playable"`
 	Watching bool              `json:"watching"`
 
+	Mode   string       `json:"mode"`
+	State  any          `json:"state"`  // of that mode
 	Number int          `json:"number"` // changes with each game
 	FEN    string       `json:"fen"`
 	Turn   string       `json:"turn"`
@@ -66,7 +69,7 @@ func describeGame(s game.Status, sheets *scoreSheets) gameState {
 	described := gameState{
 		Moves: sheets.played.follow(g.Moves), Legal: []string{}, Castles: map[string]string{}, Caption: caption(s),
 		Playable: !s.Locked && !s.Board.Fault.Stands(), Watching: g.Both(player.Engine),
-		Number: g.Number, FEN: s.FEN, Turn: position.Turn().String(), Over: g.Result.Over(), Final: g.Final(),
+		Mode: g.Mode, State: g.State, Number: g.Number, FEN: s.FEN, Turn: position.Turn().String(), Over: g.Result.Over(), Final: s.Final(),
 		Locked: s.Locked, Turned: g.Turned, Level: g.Level,
 		Seats: each(sides, func(side physical.Colour) seat { return describeSeat(g, side) }),
 	}
@@ -85,7 +88,7 @@ func describeGame(s game.Status, sheets *scoreSheets) gameState {
 	if c := g.Clock; c.IsSet() {
 		described.Clock = &clockState{[2]float64{c.Left[0].Seconds(), c.Left[1].Seconds()}, c.Running, c.Held && !g.Result.Over()}
 	}
-	if r := g.Replay; r.Script != nil {
+	if r := replay.Of(g); r.Script != nil {
 		described.Replay = &replayState{r.Title, sheets.script.follow(r.Script), s.Ply, r.Plies, r.Paused}
 	}
 	return described
@@ -125,6 +128,8 @@ func caption(s game.Status) string {
 	switch {
 	case resultShows(s):
 		return words.Result(g.Result)
+	case s.Policy.Caption != "" && !s.Board.Fault.Stands():
+		return s.Policy.Caption
 	case lichessCaption(s) != "":
 		return lichessCaption(s)
 	case s.Board.Fault.Stands() || s.Board.State == board.Stopping:
@@ -133,7 +138,7 @@ func caption(s game.Status) string {
 		return "Setting up"
 	case s.Locked:
 		return "Following a GUI"
-	case g.Replay.Script != nil:
+	case replay.Of(g).Script != nil:
 		return replayCaption(s)
 	case g.Result.Over():
 		return "Making the move"
@@ -148,7 +153,7 @@ func caption(s game.Status) string {
 }
 
 func replayCaption(s game.Status) string {
-	switch r := s.Game.Replay; {
+	switch r := replay.Of(&s.Game); {
 	case s.Ply == r.Plies && s.Board.Jobs == 0:
 		return "The replay has ended"
 	case r.Paused:

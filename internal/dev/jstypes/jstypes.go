@@ -37,6 +37,8 @@ func (w *Writer) Typedefs() (text string) {
 // Type returns the expression for a type. It panics at one that it cannot describe.
 func (w *Writer) Type(t reflect.Type) string {
 	switch kind := t.Kind(); {
+	case kind == reflect.Interface:
+		return "unknown"
 	case kind == reflect.Bool:
 		return "boolean"
 	case kind >= reflect.Int && kind <= reflect.Float64:

@@ -166,7 +166,7 @@ func (a *Arbiter) extend(s *Seat, board Board) Decision {
 
 // begin gives the board to a game that does not extend the one it has.
 func (a *Arbiter) begin(s *Seat, board Board, another bool) Decision {
-	a.Unseat(board.Game)
+	a.unseat(board.Game)
 	s.epoch, s.joining, s.benched, a.followed = a.epoch, false, false, true
 	return Decision{Action: Jump, Seat: s, Game: s.last, Another: another}
 }
@@ -198,9 +198,23 @@ func (a *Arbiter) contest(s *Seat, board Board) Decision {
 	return Decision{}
 }
 
-// Unseat takes the board from the clients that follow its game, which is given.
-func (a *Arbiter) Unseat(game *rules.Game) {
+// unseat takes the board from the clients that follow its game, which is given.
+func (a *Arbiter) unseat(game *rules.Game) {
 	*a = Arbiter{seats: a.seats, epoch: a.epoch + 1, before: game, heardAt: time.Now()}
+}
+
+// Yield gives the board up to a game that is no client's. The one that it had is given.
+func (a *Arbiter) Yield(game *rules.Game) {
+	a.unseat(game)
+	for s := range a.seats {
+		s.joining = false
+	}
+}
+
+// Exclude undoes a decision for a board that no client may have. Its client plays on without the board.
+func (a *Arbiter) Exclude(d Decision, board Board) {
+	a.unseat(board.Game)
+	d.Seat.epoch, d.Seat.joining, d.Seat.benched = noEpoch, false, true
 }
 
 // inPlay reports whether the board's game has a move to make, and another client to make it.

@@ -33,33 +33,14 @@ func (a *Arbiter) Join() *Seat {
 // Leave removes a client.
 func (a *Arbiter) Leave(s *Seat) { delete(a.seats, s) }
 
-// Epoch changes whenever the board turns to a game that does not extend the one it has.
-func (a *Arbiter) Epoch() int { return a.epoch }
-
 // Seated reports whether a client plays in the board's game.
 func (a *Arbiter) Seated(s *Seat) bool { return s.epoch == a.epoch }
-
-// Count returns how many clients have sent a game, and how many of them play in the board's.
-func (a *Arbiter) Count() (playing, seated int) {
-	for s := range a.seats {
-		if s.last != nil {
-			playing++
-		}
-		if a.Seated(s) {
-			seated++
-		}
-	}
-	return playing, seated
-}
 
 // NewGame says that the client's next position is of another game.
 func (s *Seat) NewGame() { s.fresh = true }
 
 // Game returns the last game that the client sent, if any.
 func (s *Seat) Game() *rules.Game { return s.last }
-
-// Epoch returns the last epoch in which the board followed the client.
-func (s *Seat) Epoch() int { return s.epoch }
 
 // Joining reports whether it is not known yet if the client is catching up with the board's game.
 func (s *Seat) Joining() bool { return s.joining }

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"lodestone/internal/game"
 	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/lichess/online"
+	"lodestone/internal/game/modes/remote"
 )
 
 var gameActions = map[string]api.Action{
@@ -20,29 +20,29 @@ var gameActions = map[string]api.Action{
 func (b *Bridge) Act(ctx context.Context, action, text string) error {
 	switch action {
 	case "say":
-		return b.games.SayOnline(ctx, text)
+		return remote.In(b.games).SayOnline(ctx, text)
 	case "decline":
 		return b.decline(ctx, Request{ID: text}.id())
 	case "stop": // which spares a game that began just before it arrived
 		if !b.withdrawRequest() {
-			b.games.StopWatching()
+			remote.In(b.games).StopWatching()
 		}
 		return nil
 	case "leave":
 		if b.withdrawRequest() {
 			return nil
 		}
-		return b.games.LeaveOnline()
+		return remote.In(b.games).LeaveOnline()
 	}
 	if known, ok := gameActions[action]; ok {
-		return b.games.ActOnline(known)
+		return remote.In(b.games).ActOnline(known)
 	}
 	return fmt.Errorf("%.20q is nothing that can be done on Lichess", action)
 }
 
 func (b *Bridge) decline(ctx context.Context, id string) error {
-	if status, _, _ := b.games.Status(); status.Game.PlaysOnline() && id == "" {
-		return b.declineOffers(status.Game.Online)
+	if status, _, _ := b.games.Status(); remote.Playing(&status.Game) && id == "" {
+		return b.declineOffers(remote.Of(&status.Game))
 	}
 	l, release, err := b.useLobby()
 	if err != nil {
@@ -62,16 +62,16 @@ func (b *Bridge) decline(ctx context.Context, id string) error {
 	return l.Decline(ctx, s.Incoming[0].ID, api.DeclineGeneric)
 }
 
-func (b *Bridge) declineOffers(o game.Online) (err error) {
+func (b *Bridge) declineOffers(o remote.Online) (err error) {
 	them := o.Colour.Other()
 	if !o.Draw[them] && !o.Takeback[them] {
 		return errors.New("your opponent has offered nothing")
 	}
 	if o.Draw[them] {
-		err = b.games.ActOnline(api.DeclineDraw)
+		err = remote.In(b.games).ActOnline(api.DeclineDraw)
 	}
 	if o.Takeback[them] {
-		err = errors.Join(err, b.games.ActOnline(api.DeclineTakeback))
+		err = errors.Join(err, remote.In(b.games).ActOnline(api.DeclineTakeback))
 	}
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"lodestone/internal/game/lichess/auth"
 	"lodestone/internal/game/lichess/latest"
 	"lodestone/internal/game/lichess/online"
+	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/sys/sleep"
 )
 
@@ -104,15 +105,15 @@ func (b *Bridge) rejoin(asked bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	status, _, _ := b.games.Status()
-	if !status.Game.PlaysOnline() {
+	if !remote.Playing(&status.Game) {
 		return
 	}
 	client, err := b.Keeper.Client()
-	if open := b.joined != nil && status.Game.Online.Link < api.SignedOut; client == b.joined && (open || !asked) {
+	if open := b.joined != nil && remote.Of(&status.Game).Link < api.SignedOut; client == b.joined && (open || !asked) {
 		return
 	}
 	b.joined = client
-	b.games.Rejoin(func(o game.Online) (*online.Match, error) {
+	remote.In(b.games).Rejoin(func(o remote.Online) (*online.Match, error) {
 		if err != nil {
 			return nil, err
 		}
@@ -208,8 +209,8 @@ func (b *Bridge) SignedIn() error {
 
 // SignOut revokes the token and deletes it, unless a game needs it.
 func (b *Bridge) SignOut(ctx context.Context) error {
-	if status, _, _ := b.games.Status(); status.Game.NeedsToken() {
-		return game.ErrOnline
+	if status, _, _ := b.games.Status(); remote.NeedsToken(&status.Game) {
+		return remote.ErrOnline
 	}
 	b.withdrawRequest()
 	defer b.checkToken()

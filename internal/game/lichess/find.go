@@ -11,10 +11,10 @@ import (
 	"slices"
 
 	"lodestone/internal/chess/rules"
-	"lodestone/internal/game"
 	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/lichess/online"
 	"lodestone/internal/game/lichess/watch"
+	"lodestone/internal/game/modes/remote"
 )
 
 func (b *Bridge) doing(format string, args ...any) {
@@ -46,7 +46,7 @@ func isComplete(s online.LobbyState) bool { return s.Complete }
 
 func (b *Bridge) setUp(ctx context.Context, from *rules.Position, r Request) error {
 	b.doing("setting the pieces up")
-	return b.games.Seek(ctx, *cmp.Or(from, new(rules.Start())), r.Turned)
+	return remote.In(b.games).Seek(ctx, *cmp.Or(from, new(rules.Start())), r.Turned)
 }
 
 // joinNamed needs no event stream, so nothing that befalls that can keep a player from a running game.
@@ -72,7 +72,7 @@ func (b *Bridge) joinNext(ctx context.Context, l *lobby, r Request) error {
 			return err
 		}
 		l.PassOver(found.ID, why)
-		b.games.EndSeek()
+		remote.In(b.games).EndSeek()
 		b.status.Update(func(s *Status) { s.Link = nil })
 	}
 }
@@ -117,7 +117,7 @@ func (b *Bridge) accept(ctx context.Context, l *lobby, r Request) (found api.Gam
 		if s, err = l.Await(ctx, isListed); err != nil {
 			return found, err
 		}
-		b.games.EndSeek() // it may be from another position
+		remote.In(b.games).EndSeek() // it may be from another position
 	}
 	challenge := s.Incoming[slices.IndexFunc(s.Incoming, wanted)]
 	if err := b.setUp(ctx, challenge.Terms.From, r); err != nil {
@@ -168,7 +168,7 @@ func (b *Bridge) takeUp(ctx context.Context, client *api.Client, match *online.M
 	if err == nil {
 		b.mu.Lock()
 		b.joined = client
-		err = b.games.PlayOnline(match, s.Account, b.site.URL+"/"+s.ID, game.Seat{Player: r.Player, Turned: r.Turned})
+		err = remote.In(b.games).PlayOnline(match, s.Account, b.site.URL+"/"+s.ID, remote.Seat{Player: r.Player, Turned: r.Turned})
 		b.mu.Unlock()
 	}
 	if err != nil {
@@ -186,7 +186,7 @@ func (b *Bridge) watch(ctx context.Context, client *api.Client, r Request) error
 		return s.Link, ok
 	})
 	if err == nil {
-		err = b.games.WatchOnline(watcher, r.Friend, r.Turned)
+		err = remote.In(b.games).WatchOnline(watcher, r.Friend, r.Turned)
 	}
 	if err != nil {
 		watcher.Close()

@@ -12,6 +12,7 @@ import (
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/lichess/online"
+	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/player"
 )
 
@@ -110,7 +111,7 @@ func (r Request) id() string {
 func (b *Bridge) Do(ctx context.Context, r Request) error {
 	// After a restart or a new sign-in, it is not yet known whether the game in hand goes on.
 	b.rejoin(r.Kind == Join)
-	heard := func(s game.Status) bool { return !s.Game.PlaysOnline() || s.Game.Online.Link != api.Connecting }
+	heard := func(s game.Status) bool { return !remote.Playing(&s.Game) || remote.Of(&s.Game).Link != api.Connecting }
 	if _, err := b.games.Await(ctx, heard); err != nil {
 		return err
 	}
@@ -141,14 +142,14 @@ func (b *Bridge) admit(ctx context.Context, r Request) (run func() error, err er
 	}
 	status, _, _ := b.games.Status()
 	switch g := status.Game; {
-	case !g.PlaysOnline():
-	case g.Online.Link == api.Failed: // the server has lost the game, or it is another account's
-		_ = b.games.LeaveOnline() // which fails only if it has just been left
-	case r.Kind == Join && (r.id() == "" || r.id() == g.Online.ID):
+	case !remote.Playing(&g):
+	case remote.Of(&g).Link == api.Failed: // the server has lost the game, or it is another account's
+		_ = remote.In(b.games).LeaveOnline() // which fails only if it has just been left
+	case r.Kind == Join && (r.id() == "" || r.id() == remote.Of(&g).ID):
 		b.rejoin(true)
 		return func() error { return nil }, nil
 	default:
-		return nil, game.ErrOnline
+		return nil, remote.ErrOnline
 	}
 	client, err := b.Keeper.Client()
 	b.mu.Lock()
@@ -156,7 +157,7 @@ func (b *Bridge) admit(ctx context.Context, r Request) (run func() error, err er
 	if err = cmp.Or(err, b.ctx.Err()); err != nil {
 		return nil, err
 	} else if b.withdraw != nil {
-		return nil, game.ErrSeeking
+		return nil, remote.ErrSeeking
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	stop := context.AfterFunc(b.ctx, func() { cancel(ErrWithdrawn) })
@@ -184,7 +185,7 @@ func (b *Bridge) admit(ctx context.Context, r Request) (run func() error, err er
 }
 
 func (b *Bridge) finishRequest() {
-	b.games.EndSeek()
+	remote.In(b.games).EndSeek()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.withdraw = nil

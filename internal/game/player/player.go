@@ -25,23 +25,21 @@ const (
 // IsPerson reports whether the side's moves are entered, or felt.
 func (k Kind) IsPerson() bool { return k == Open || k == Page || k == Hand }
 
-// Player is a kind of player that can be asked for a move. The others bring theirs unasked.
+// Player is the engine, which is asked for its moves. The other kinds bring theirs unasked.
 type Player interface {
 	// Choose returns a legal move. It returns false once the context has ended, or if it has no move to give.
 	Choose(ctx context.Context, turn Turn) (rules.Move, bool)
+	Problem() error
+	Close()
 }
 
 // Turn is all that a player is told.
 type Turn struct {
-	Game   *rules.Game
-	Rested <-chan struct{} // closed once the board shows the position
+	Game *rules.Game
 	// Guess may be given the likeliest move, at any time.
 	Guess func(rules.Move)
 
 	Level     int
 	Left      [2]time.Duration // on each side's clock; zero with none
 	Increment time.Duration
-
-	Script *rules.Game // of a replay
-	Pause  time.Duration
 }

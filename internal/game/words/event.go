@@ -8,18 +8,17 @@ import (
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
+	"lodestone/internal/game/modes/remote"
 	"lodestone/physical"
 )
 
-// Event returns one line, and whether it tells of something wrong.
+// Event returns what a command prints of an event, if anything, and whether that tells of something wrong.
 func (v Voice) Event(e game.Event) (text string, wrong bool) {
 	switch e.Kind {
 	case game.BoardDid:
 		return v.boardEvent(e.Board, e.Step), e.Board.Kind == board.Stuck
 	case game.Stopped:
 		return v.Fault(e.Fault), true
-	case game.Benched:
-		return game.ErrBenched.Error(), true
 	case game.Moved:
 		return "move " + e.Step.Last().String(), false
 	case game.TookBack:
@@ -28,8 +27,6 @@ func (v Voice) Event(e game.Event) (text string, wrong bool) {
 		return Hand(e.Hand), false
 	case game.Ended:
 		return Result(e.Result), false
-	case game.OnlineNews:
-		return onlineNews(e.Was, e.Online), false
 	case game.Skipped:
 		return "position " + e.Step.Position().FEN(), false
 	case game.Refused:
@@ -39,7 +36,13 @@ func (v Voice) Event(e game.Event) (text string, wrong bool) {
 	case game.Replaced:
 		return cmp.Or(e.Err, game.ErrTaken).Error(), true
 	}
-	return string(e.Kind), false
+	switch news := e.News.(type) {
+	case remote.Change:
+		return onlineNews(news.Was, news.Now), false
+	case fmt.Stringer:
+		return news.String(), false
+	}
+	return "", false
 }
 
 func (v Voice) boardEvent(e board.Event, step *rules.Game) string {

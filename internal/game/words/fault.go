@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"lodestone/internal/board"
-	"lodestone/internal/game"
+	"lodestone/internal/game/modes/remote"
 	"lodestone/physical"
 )
 
@@ -39,9 +39,9 @@ func (v Voice) Error(err error) string {
 		return v.Fault(fault)
 	}
 	switch {
-	case errors.Is(err, game.ErrOnline):
+	case errors.Is(err, remote.ErrOnline):
 		return fmt.Sprintf("%v. To leave it, %s", err, v.leave)
-	case errors.Is(err, game.ErrSeeking):
+	case errors.Is(err, remote.ErrSeeking):
 		return fmt.Sprintf("%v. To end that, %s", err, v.stopSeeking)
 	}
 	return err.Error()

@@ -8,6 +8,7 @@ import (
 
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess/api"
+	"lodestone/internal/game/modes/remote"
 )
 
 // GantryWarning is for anyone who is about to play on Lichess with a clock.
@@ -31,8 +32,8 @@ func Link(state api.LinkState, problem string) string {
 }
 
 // Online returns what a person should know of a game on Lichess as it stands, a sentence each.
-func Online(o game.Online) (notes []string) {
-	if o.Mode != game.Played && o.Mode != game.Watched {
+func Online(o remote.Online) (notes []string) {
+	if o.Mode != remote.Played && o.Mode != remote.Watched {
 		return nil
 	}
 	note := func(holds bool, text string) {
@@ -42,7 +43,7 @@ func Online(o game.Online) (notes []string) {
 	}
 	us, them := o.Colour, o.Colour.Other()
 	note(true, Link(o.Link, o.Problem))
-	note(o.Mode == game.Played && o.Link == api.Failed, "`lodestone lichess join` takes up your current or next game, and `lodestone lichess leave` frees the board")
+	note(o.Mode == remote.Played && o.Link == api.Failed, "`lodestone lichess join` takes up your current or next game, and `lodestone lichess leave` frees the board")
 	note(o.Unsent && o.Delayed != "", "your move has not got through yet, and is being tried again: "+o.Delayed)
 	note(o.Unsent && o.Delayed == "" && o.Link != api.Connected, "your last move is not known to have reached Lichess yet")
 	note(true, o.Dropped)
@@ -59,7 +60,7 @@ func Online(o game.Online) (notes []string) {
 }
 
 // onlineNews returns a line for each thing that has changed, or nothing.
-func onlineNews(was, now game.Online) string {
+func onlineNews(was, now remote.Online) string {
 	old := Online(was)
 	news := slices.DeleteFunc(Online(now), func(note string) bool { return slices.Contains(old, note) })
 	if now.Link == api.Connected && was.Mode != "" && was.Link != api.Connected {
@@ -82,12 +83,12 @@ func Chat(line api.ChatLine) string {
 
 // OnlineGame says in a line who plays a game on Lichess.
 func OnlineGame(g game.Game) string {
-	switch o := g.Online; o.Mode {
-	case game.Sought:
+	switch o := remote.Of(&g); o.Mode {
+	case remote.Sought:
 		return "waiting for a game"
-	case game.Watched:
+	case remote.Watched:
 		return fmt.Sprintf("watching %s against %s", g.Names[0], g.Names[1])
-	case game.Played:
+	case remote.Played:
 		return fmt.Sprintf("you play %v against %s, at %s", o.Colour, g.Names[o.Colour.Other()], o.Address)
 	}
 	return ""
@@ -96,9 +97,9 @@ func OnlineGame(g game.Game) string {
 // onlineResult words the endings that only a game on Lichess has and that name no cause, and no other.
 func onlineResult(r game.Result) string {
 	switch r.Reason {
-	case game.Aborted:
+	case remote.Aborted:
 		return "The game was aborted"
-	case game.LeftOnline:
+	case remote.LeftOnline:
 		return "The board has left the game, which goes on at Lichess"
 	case game.Reported:
 		return map[string]string{

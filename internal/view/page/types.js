@@ -95,6 +95,8 @@
  * @property {string} caption
  * @property {boolean} playable
  * @property {boolean} watching
+ * @property {string} mode
+ * @property {unknown} state of that mode
  * @property {number} number changes with each game
  * @property {string} fen
  * @property {string} turn

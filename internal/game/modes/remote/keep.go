@@ -1,11 +1,14 @@
-package game
+package remote
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"time"
 
 	"lodestone/internal/chess/pgn"
+	"lodestone/internal/game"
+	"lodestone/internal/game/modes/local"
 	"lodestone/physical"
 )
 
@@ -20,32 +23,36 @@ type savedOnline struct {
 	Unsent  bool   `json:"unsent,omitempty"`
 }
 
-// saved returns nil for a game that is sought or watched, since a restart ends those.
-func (o Online) saved() *savedOnline {
+// Save keeps nothing of a game that is sought or watched, since a restart ends those.
+func (*Mode) Save(g *game.Game) any {
+	o := Of(g)
 	if o.Mode != Played {
 		return nil
 	}
-	return &savedOnline{o.ID, o.Account, o.Address, o.Colour == physical.Black, o.Rated, o.Ratings, o.Unsent}
+	return savedOnline{o.ID, o.Account, o.Address, o.Colour == physical.Black, o.Rated, o.Ratings, o.Unsent}
 }
 
-func (s *savedOnline) online() Online {
-	if s == nil {
-		return Online{}
+// Restore implements game.Mode. Rejoin then opens the match.
+func (*Mode) Restore(g *game.Game, text json.RawMessage) error {
+	var s savedOnline
+	if json.Unmarshal(text, &s) != nil || s.ID == "" {
+		return game.ErrLapsed
 	}
 	o := Online{Mode: Played, ID: s.ID, Account: s.Account, Address: s.Address, Rated: s.Rated, Ratings: s.Ratings, Unsent: s.Unsent}
 	if s.Black {
 		o.Colour = physical.Black
 	}
-	return o
+	g.State, g.Clock.Held = o, false
+	return nil
 }
 
 // LatelyOnline reports whether a saved game is in the middle of play on Lichess. Its pieces then stand as they were
 // left, which matters since the gantry takes such a game up unasked.
 func LatelyOnline(path string) bool {
 	const sittingTime = time.Hour
-	g, unread := readSaved(path)
+	g, unread := game.ReadSaved(path, local.Mode{}, &Mode{})
 	info, err := os.Stat(path)
-	return unread == nil && err == nil && g.PlaysOnline() && time.Since(info.ModTime()) < sittingTime
+	return unread == nil && err == nil && Playing(&g) && time.Since(info.ModTime()) < sittingTime
 }
 
 // tags returns those that a game on Lichess adds or replaces.

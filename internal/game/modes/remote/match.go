@@ -1,4 +1,4 @@
-package game
+package remote
 
 // The game in hand is the server's move list, and our move while that is on its way. Every snapshot of the match is
 // compared with it, so a reply, a takeback, a refused move, a move made on a phone and a restart are all one case.
@@ -10,6 +10,7 @@ import (
 
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/engine"
+	"lodestone/internal/game"
 	"lodestone/internal/game/follow"
 	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/lichess/online"
@@ -25,166 +26,158 @@ type Seat struct {
 
 // PlayOnline gives the board to a match that has been heard, even if the gantry has stopped. Unless it fails, the
 // manager closes the match.
-func (m *Manager) PlayOnline(match *online.Match, account, address string, seat Seat) error {
+func (m *Mode) PlayOnline(match *online.Match, account, address string, seat Seat) error {
 	record := m.recordOf(address)
-	if seat.Player == player.Open && m.options.Config.Sensors.Present() {
-		seat.Player = player.Hand
-	}
-	return m.update(func() error {
+	return m.games.Do(func(t *game.Table) error {
 		s, _ := match.Snapshot()
 		switch {
-		case m.ctx.Err() != nil:
-			return m.ctx.Err()
-		case m.game.PlaysOnline():
+		case m.games.Context().Err() != nil:
+			return m.games.Context().Err()
+		case Playing(&t.Game):
 			return ErrOnline
 		case s.Game == nil:
 			return online.ErrNotConnected
 		}
-		setup := Setup{Players: both(player.Remote), Turned: seat.Turned}
-		setup.Players[s.Colour] = cmp.Or(seat.Player, player.Page)
-		m.arbiter.Unseat(m.game.Moves)
-		m.replace(s.Game, setup)
-		g := &m.game
+		if seat.Player == player.Open && t.Config.Sensors.Present() {
+			seat.Player = player.Hand
+		}
+		t.Replace(s.Game, setup(Online{Mode: Played, ID: s.ID, Account: account, Address: address, Colour: s.Colour}, seat.Turned))
+		g := &t.Game
+		g.Players[s.Colour] = cmp.Or(seat.Player, player.Page)
 		g.Names, g.Began, g.Record = [2]string{s.Players[0].Name, s.Players[1].Name}, s.Created, record
-		g.Online = Online{Mode: Played, ID: s.ID, Account: account, Address: address, Colour: s.Colour}
-		m.attach(match)
-		m.describeMatch(s)
-		m.save()
-		m.board.Divert(m.job(g.Moves, nil), false)
+		m.attach(t, match)
+		describeMatch(t, s)
+		t.Save()
+		t.Show()
 		return nil
 	})
 }
 
 // recordOf returns the number under which a game was kept when it last had the board, or 0.
-func (m *Manager) recordOf(address string) int {
+func (m *Mode) recordOf(address string) int {
 	const maxSearched = 200
-	kept, _ := m.Archive().List(maxSearched) // a game that cannot be read is kept afresh
-	for _, game := range kept {
-		if game.Tags["Site"] == address {
-			return game.Number
+	kept, _ := m.games.Archive().List(maxSearched) // a game that cannot be read is kept afresh
+	for _, entry := range kept {
+		if entry.Tags["Site"] == address {
+			return entry.Number
 		}
 	}
 	return 0
 }
 
 // Rejoin gives the game in hand a new match, after a restart or a new sign-in. If none can be opened, the game says why.
-func (m *Manager) Rejoin(open func(Online) (*online.Match, error)) {
-	_ = m.update(func() error {
-		if !m.game.PlaysOnline() || m.ctx.Err() != nil {
-			return nil
+func (m *Mode) Rejoin(open func(Online) (*online.Match, error)) {
+	m.games.Update(func(t *game.Table) {
+		if !Playing(&t.Game) || m.games.Context().Err() != nil {
+			return
 		}
-		now := m.game.Online
+		now := Of(&t.Game)
 		now.Link, now.Problem = api.Connecting, ""
 		if match, err := open(now); err != nil {
 			now.Link, now.Problem = api.SignedOut, err.Error()
 			m.detach()
-			m.banEngines()
+			m.banEngines(t)
 		} else {
-			m.attach(match)
+			m.attach(t, match)
 		}
-		m.setOnline(now)
-		return nil
+		setOnline(t, now)
 	})
 }
 
-func (m *Manager) attach(match *online.Match) {
+func (m *Mode) attach(t *game.Table, match *online.Match) {
 	m.detach()
-	m.banEngines()
-	m.remote.match = match
+	m.banEngines(t)
+	m.match = match
 	m.follow(match.Close, m.takeSnapshot)
 }
 
-func (m *Manager) banEngines() {
-	if m.remote.liftBan != nil {
+func (m *Mode) banEngines(t *game.Table) {
+	if m.liftBan != nil {
 		return
 	}
 	var err error
-	if m.remote.liftBan, err = engine.Ban(m.options.Home); err != nil {
-		m.options.Log.Error("the engines of other processes cannot be stopped", "error", err)
+	if m.liftBan, err = engine.Ban(t.Home); err != nil {
+		t.Log.Error("the engines of other processes cannot be stopped", "error", err)
 	}
-	m.running.Go(m.engine.Close) // once its search has been cancelled, at the next tick
+	t.StopEngine()
 }
 
 // takeSnapshot brings the game into line with the match.
-func (m *Manager) takeSnapshot() <-chan struct{} {
-	g, match := &m.game, m.remote.match
-	if match == nil {
-		return nil
-	}
+func (m *Mode) takeSnapshot(t *game.Table) <-chan struct{} {
+	g, match := &t.Game, m.match
 	s, changed := match.Snapshot()
 	if s.Game == nil {
-		now := g.Online
+		now := Of(g)
 		now.Link, now.Problem = s.Link.State, textOf(s.Link.Err)
-		m.setOnline(now)
+		setOnline(t, now)
 		return changed
 	}
 	var refusal error
-	if !m.remote.heard {
-		m.remote.heard = true
-		m.board.TakeUp()
-		if g.Online.Unsent { // it was made before this match was open
+	if !m.heard {
+		m.heard = true
+		t.Board.TakeUp()
+		if Of(g).Unsent { // it was made before this match was open
 			refusal = match.Play(g.Moves)
 			s, changed = match.Snapshot()
 		}
 	}
-	m.adopt(s, refusal)
+	m.adopt(t, s, refusal)
 	return changed
 }
 
 // adopt takes a snapshot for the truth. Refusal is why the match would not take our last move, if it would not.
-func (m *Manager) adopt(s online.Snapshot, refusal error) {
-	g := &m.game
-	was, unsent, truth := g.Moves, g.Online.Unsent, cmp.Or(s.Pending, s.Game)
+func (m *Mode) adopt(t *game.Table, s online.Snapshot, refusal error) {
+	g := &t.Game
+	was, unsent, truth := g.Moves, Of(g).Unsent, cmp.Or(s.Pending, s.Game)
 	if s.Dropped != nil && refusal == nil {
 		refusal = s.Dropped.Err
 	}
 	if unsent && !truth.Extends(was) {
-		now := g.Online
+		now := Of(g)
 		now.Dropped = fmt.Sprintf("your move %v was not played: %v", was.Last(), cmp.Or(refusal, online.ErrOvertaken))
 		now.Unsent, now.Delayed = false, ""
-		m.setOnline(now)
+		setOnline(t, now)
 	}
-	m.describeMatch(s)
+	describeMatch(t, s)
 	switch {
-	case !sameMoves(was, truth):
-		g.Moves, g.lastByHand = truth, false
-		m.save()
-		m.showSince(was)
-	case unsent != g.Online.Unsent:
-		m.saveGame()
+	case !game.SameMoves(was, truth):
+		t.SetMoves(truth, false)
+		showSince(t, was)
+	case unsent != Of(g).Unsent:
+		t.Save()
 	}
 	if s.Over() {
-		m.endOnline(onlineResult(s.Outcome, s.Game))
+		m.endOnline(t, onlineResult(s.Outcome, s.Game))
 	}
 }
 
 // showSince has the board, and those who follow the game, catch up with it.
-func (m *Manager) showSince(was *rules.Game) {
-	moves := m.game.Moves
+func showSince(t *game.Table, was *rules.Game) {
+	moves := t.Game.Moves
 	shared := min(was.Ply(), moves.Ply())
 	for shared > 0 && !moves.Extends(was.At(shared)) {
 		shared--
 	}
 	if shared < was.Ply() {
-		m.tellWatchers(Event{Kind: TookBack, Step: moves.At(shared)})
+		t.Publish(game.Event{Kind: game.TookBack, Step: moves.At(shared)})
 	}
 	steps := moves.Since(shared)
-	status, _ := m.board.Status()
+	status := t.BoardStatus()
 	oneByOne := moves.Extends(was) && status.Jobs+len(steps) <= follow.MaxPliesPlayed
 	for _, step := range steps {
 		if oneByOne {
-			m.board.Add(m.moveJob(step, nil, false))
+			t.Board.Add(t.MoveJob(step, nil, false))
 		}
-		m.tellWatchers(Event{Kind: Moved, Step: step})
+		t.Publish(game.MoveEvent(step))
 	}
 	if !oneByOne {
-		m.board.Divert(m.job(moves, nil), false)
+		t.Show()
 	}
 }
 
 // describeMatch copies all but the moves and the result.
-func (m *Manager) describeMatch(s online.Snapshot) {
-	now := m.game.Online
+func describeMatch(t *game.Table, s online.Snapshot) {
+	now := Of(&t.Game)
 	now.Rated, now.Days, now.Ratings = s.Terms.Rated, s.Terms.Days, [2]int{s.Players[0].Rating, s.Players[1].Rating}
 	now.Link, now.Problem, now.Unsent, now.Delayed = s.Link.State, textOf(s.Link.Err), s.Pending != nil, textOf(s.Delayed)
 	now.Draw, now.Takeback, now.FirstMoveBy, now.ClaimAt = s.Draw, s.Takeback, time.Time{}, time.Time{}
@@ -195,17 +188,17 @@ func (m *Manager) describeMatch(s online.Snapshot) {
 	if s.OpponentGone {
 		now.ClaimAt = s.ClaimAt
 	}
-	m.setOnline(now)
+	setOnline(t, now)
 
-	clock := Clock{}
+	clock := game.Clock{}
 	if s.Terms.RealTime() { // a game may start with nothing but its increment, and must still count as timed
-		clock.TimeControl = TimeControl{max(s.Terms.Time, time.Millisecond), s.Terms.Increment}
+		clock.TimeControl = game.TimeControl{Base: max(s.Terms.Time, time.Millisecond), Increment: s.Terms.Increment}
 		clock.Left = [2]time.Duration{s.Clock.Remaining(physical.White, time.Now()), s.Clock.Remaining(physical.Black, time.Now())}
 		if s.Clock.Running && s.Pending == nil {
-			clock.start(s.Clock.Turn)
+			clock.Start(s.Clock.Turn)
 		}
 	}
-	m.game.Clock = clock
+	t.Game.Clock = clock
 }
 
 func textOf(err error) string {
@@ -215,16 +208,16 @@ func textOf(err error) string {
 	return err.Error()
 }
 
-func onlineResult(outcome api.Outcome, moves *rules.Game) Result {
-	reasons := map[api.Status]Reason{
-		api.Resigned: Resignation, api.OutOfTime: FlagFall, api.Drawn: Agreement, api.Left: Abandonment, api.NoStart: Abandonment,
+func onlineResult(outcome api.Outcome, moves *rules.Game) game.Result {
+	reasons := map[api.Status]game.Reason{
+		api.Resigned: game.Resignation, api.OutOfTime: game.FlagFall, api.Drawn: game.Agreement, api.Left: Abandonment, api.NoStart: Abandonment,
 	}
 	byMoves := outcome.Status == api.Mate || outcome.Status == api.Stalemate || outcome.Status == api.Drawn
-	switch shown := resultOf(moves); {
-	case outcome.Result == NoScore:
-		return Result{NoScore, Aborted}
+	switch shown := game.ResultOf(moves); {
+	case outcome.Result == game.NoScore:
+		return game.Result{Score: game.NoScore, Reason: Aborted}
 	case byMoves && shown.Score == outcome.Result:
 		return shown
 	}
-	return Result{outcome.Result, cmp.Or(reasons[outcome.Status], Ruling)}
+	return game.Result{Score: outcome.Result, Reason: cmp.Or(reasons[outcome.Status], Ruling)}
 }

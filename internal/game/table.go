@@ -1,0 +1,155 @@
+package game
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"lodestone/internal/board"
+	"lodestone/internal/chess/rules"
+	"lodestone/internal/game/archive"
+	"lodestone/internal/game/player"
+	"lodestone/pathing"
+	"lodestone/physical"
+)
+
+// Table is the game in hand and its board, as a mode works on them. Whoever is given it has the manager's lock.
+type Table struct {
+	Options
+	Game Game
+
+	games    *Manager
+	modes    []Mode
+	engine   player.Player
+	archive  *archive.Writer
+	changed  chan struct{} // closed and replaced at every change
+	search   *search
+	reader   handReader
+	display  display
+	sessions map[*Session]struct{}
+
+	toldResult        Result
+	toldEngineProblem string
+	savedAt           time.Time
+	unsaved           error // why the game could not be read or saved
+}
+
+func (t *Table) mode() Mode { return modeNamed(t.modes, t.Game.Mode) }
+
+func modeNamed(modes []Mode, name string) Mode {
+	return modes[max(0, slices.IndexFunc(modes, func(m Mode) bool { return m.Name() == name }))]
+}
+
+// Policy returns that of the game's mode.
+func (t *Table) Policy() Policy { return t.mode().Policy(t) }
+
+// BoardStatus returns the board as it is now.
+func (t *Table) BoardStatus() board.Status {
+	status, _ := t.Board.Status()
+	return status
+}
+
+// Unlocked gives the lock up during a call that may block. Anything may have changed when it returns.
+func (t *Table) Unlocked(call func() error) error {
+	t.games.mu.Unlock()
+	defer t.games.mu.Lock()
+	return call()
+}
+
+// MayBegin returns why no other game may have the board, or nil. A stopped board would set off after a resume, long
+// after the user was told that this failed.
+func (t *Table) MayBegin() error { return cmp.Or(t.Policy().Holds, stopped(t.BoardStatus())) }
+
+// MayChange returns why a person may not change the moves or the seats, or nil.
+func (t *Table) MayChange() error {
+	p := t.Policy()
+	return cmp.Or(p.Fixed, stopped(t.BoardStatus()), p.Locked)
+}
+
+// stopped returns the fault that stands, unless it is one that any new job ends.
+func stopped(status board.Status) error {
+	switch {
+	case status.State == board.Stopping:
+		return board.ErrStopping
+	case status.Fault.Stands() && status.Fault.Kind != board.Unfinished:
+		return status.Fault
+	}
+	return nil
+}
+
+// Shown reports whether the board stands in the game's position.
+func Shown(status board.Status) bool { return status.State == board.AtRest && status.Stuck == "" }
+
+// Ready reports whether the side to move is free to. Any but a person waits while a hand has pieces out of place,
+// since that may be a takeback.
+func (t *Table) Ready(status board.Status) bool {
+	isSquare := func(place physical.Point) bool {
+		_, ok := t.Board.Machine().SquareUnder(place)
+		return ok
+	}
+	handsOn := status.Felt != nil && slices.ContainsFunc(status.Felt.Wrong, isSquare) && t.reader.options.ByHand != [2]bool{}
+	return Shown(status) && (!handsOn || t.Game.ToMove().IsPerson())
+}
+
+// Begin gives the board to a game, if it can, and has the gantry set that up. The client, which may be nil, attends it.
+func (t *Table) Begin(moves *rules.Game, setup Setup, client *Session) error {
+	if err := t.MayBegin(); err != nil {
+		return err
+	}
+	if _, _, err := pathing.Arrange(t.Board.Machine(), t.BoardStatus().Layout, moves.Position().Placement()); err != nil {
+		return err
+	}
+	t.Replace(moves, setup)
+	if client != nil {
+		client.attends = t.Game.Number
+	}
+	t.SetMoves(moves, false)
+	t.Board.Divert(t.Job(moves, client), false)
+	return nil
+}
+
+// Replace puts another game in the place of the one in hand. The caller saves it, and moves the board.
+func (t *Table) Replace(moves *rules.Game, setup Setup) {
+	t.publishResult()
+	for s := range t.sessions {
+		if setup.Sequel && s.attends == t.Game.Number {
+			s.attends++
+		}
+	}
+	t.Publish(Event{Kind: Replaced, Err: setup.cause})
+	t.setMode(setup.Mode, setup.State)
+	was := t.Game
+	t.Game = Game{
+		Number: was.Number + 1, Mode: was.Mode, State: was.State, Players: setup.Players, Level: cmp.Or(setup.Level, t.Config.Game.Level),
+		Clock: newClock(setup.Clock), Began: time.Now(), Moves: moves, Turned: setup.Turned,
+	}
+	t.toldResult, t.toldEngineProblem, t.display.awaited = Result{}, "", true
+	t.Publish(Event{Kind: Began, Step: moves})
+	if t.Game.Level != was.Level {
+		t.Publish(Event{Kind: LevelSet})
+	}
+}
+
+func (t *Table) setMode(name string, state any) {
+	next := modeNamed(t.modes, name)
+	if next != t.mode() {
+		t.mode().Leave(t)
+	}
+	t.Game.Mode, t.Game.State = next.Name(), state
+}
+
+// Seat gives a person one side, and the engine the other.
+func (t *Table) Seat(side physical.Colour, person player.Kind) {
+	players := Both(player.Engine)
+	players[side] = person
+	t.SetPlayers(players)
+}
+
+// SetPlayers has others carry the game on, in the first mode. The caller saves it.
+func (t *Table) SetPlayers(players [2]player.Kind) {
+	t.setMode("", nil)
+	t.Game.Players, t.Game.Names = players, [2]string{}
+}
+
+// StopEngine ends the engine's process, once any search has been cancelled. The next search starts it again.
+func (t *Table) StopEngine() { t.games.running.Go(t.engine.Close) }
