@@ -3,13 +3,14 @@ package protocol
 import (
 	"cmp"
 	"fmt"
+	"math/rand/v2"
 
 	"lodestone/internal/chess/rules"
 )
 
 func (c *conversation) newGame(string) error {
 	c.confirmGuess()
-	c.note = ""
+	c.note, c.settings.seed = "", rand.Uint64()
 	c.engine.NewGame()
 	c.Board.NewGame()
 	return c.stop("")
@@ -61,7 +62,7 @@ func (c *conversation) withMove(command, text string) (*rules.Game, error) {
 	if text == "" {
 		return nil, fmt.Errorf("expected a move, as in %s e2e4", command)
 	}
-	move, err := c.heading.Position().ParseMove(text)
+	move, err := c.heading.Position().ParseMove(rules.FoldCase(text))
 	if err != nil {
 		return nil, err
 	}

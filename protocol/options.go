@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/chess/uci"
+	"lodestone/internal/engine"
 	"lodestone/internal/machine/config"
 )
 
@@ -28,6 +30,8 @@ type settings struct {
 	choice     choice
 	fault      error // of the choice that we started with, until it has been told
 	readyWait  time.Duration
+	level      int    // 0 leaves the search to the GUI's limits
+	seed       uint64 // of a level's mistakes
 	anticipate bool
 	pondering  bool // the GUI may send its guesses as positions
 	analysing  bool
@@ -40,6 +44,7 @@ type settings struct {
 
 var ownOptions = []uci.Option{
 	{Name: "Engine", Rest: "type string default <empty>"},
+	{Name: "Level", Rest: fmt.Sprintf("type spin default 0 min 0 max %d", engine.MaxLevel)},
 	{Name: "Machine", Rest: "type string default <empty>"},
 	{Name: "Backend", Rest: "type string default <empty>"},
 	{Name: "ReadyWait", Rest: fmt.Sprintf("type spin default %d min 0 max %d", defaultReadyWaitMS, maxReadyWaitMS)},
@@ -53,7 +58,7 @@ func isOwnOption(name string) bool {
 }
 
 func (c *conversation) startSettings() {
-	c.settings = settings{readyWait: defaultReadyWaitMS * time.Millisecond, anticipate: true}
+	c.settings = settings{readyWait: defaultReadyWaitMS * time.Millisecond, anticipate: true, seed: rand.Uint64()}
 	_ = c.openEngine(config.Engine{}) // so that the chess goes on even if the machine file is bad
 	c.settings.fault = c.choose(choice{})
 }
@@ -167,6 +172,8 @@ func (c *conversation) apply(setting uci.Setting) (err error) {
 		return c.choose(choice{was.engine, value, was.backend})
 	case "backend":
 		return c.choose(choice{was.engine, was.machine, value})
+	case "level":
+		return s.setLevel(value)
 	case "readywait":
 		return s.setReadyWait(value)
 	case "anticipate":
@@ -202,6 +209,15 @@ func (c *conversation) relay(setting uci.Setting) {
 		c.settings.relayed = uci.WithSetting(c.settings.relayed, setting)
 	}
 	c.engine.Set(setting)
+}
+
+func (s *settings) setLevel(value string) error {
+	level, err := strconv.Atoi(cmp.Or(value, "0"))
+	if err != nil || level < 0 || level > engine.MaxLevel {
+		return fmt.Errorf("the option Level takes 1 to %d, or 0 for full strength, not %.20q", engine.MaxLevel, value)
+	}
+	s.level = level
+	return nil
 }
 
 func (s *settings) setReadyWait(value string) error {

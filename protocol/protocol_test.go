@@ -176,3 +176,29 @@ func TestItEndsThoughNobodyReadsItsOutput(t *testing.T) {
 		assert.Equal(t, []string{"close"}, b.calls.take())
 	})
 }
+
+func TestALevelEndsTheSearchButNotAnAnalysis(t *testing.T) {
+	converse(t, &fakeBoard{engine: "builtin"}, func(t *testing.T, g *gui) {
+		assert.Contains(t, g.send("uci"), "option name Level type spin default 0 min 0 max 8")
+		assert.Regexp(t, "error: the option Level takes 1 to 8", g.send("setoption name Level value 9")[0])
+		const search = "go depth 5 searchmoves a2a3 h2h3"
+		depths := func(lines ...string) string {
+			for _, line := range append(lines, "position startpos", search) {
+				fmt.Fprintln(g.in, line)
+				synctest.Wait()
+			}
+			return strings.Join(g.heard.take(), "\n")
+		}
+		assert.Regexp(t, "(?s)depth 5 .*bestmove", depths())
+		weak := depths("setoption name Level value 1")
+		assert.Contains(t, weak, "bestmove")
+		assert.NotContains(t, weak, "depth 5 ")
+		assert.Contains(t, depths("setoption name UCI_AnalyseMode value true"), "depth 5 ")
+	})
+}
+
+func TestAMoveMayBeTypedInCapitals(t *testing.T) {
+	converse(t, &fakeBoard{engine: "builtin"}, func(t *testing.T, g *gui) {
+		assert.Equal(t, []string{"move e2e4 pawn", "move g8f6 knight"}, g.send("move E4", "move NF6"))
+	})
+}

@@ -24,6 +24,8 @@ type search struct {
 	state   state
 	game    *rules.Game
 	limits  uci.Limits
+	level   int // 0 for an analysis
+	seed    uint64
 	cancel  context.CancelFunc
 	done    chan struct{} // closed once bestmove is out
 	began   time.Time
@@ -91,6 +93,9 @@ func (c *conversation) begin(as state) {
 	s := c.search
 	ctx, cancel := context.WithCancel(c.ctx)
 	s.state, s.cancel, s.began, s.heading = as, cancel, c.clockAt, c.heading
+	if as == playing {
+		s.level, s.seed = c.settings.level, c.settings.seed
+	}
 	work := c.runEngine
 	if c.byHand() {
 		work = c.awaitHand
@@ -107,7 +112,7 @@ func (c *conversation) begin(as state) {
 // runEngine runs outside the loop, and returns what the loop is to do at the end.
 func (c *conversation) runEngine(ctx context.Context, s *search) (conclude func()) {
 	line := c.engine.Think(ctx, engine.Job{
-		Game: s.game, Limits: s.limits, Began: s.began,
+		Game: s.game, Limits: s.limits, Began: s.began, Level: s.level, Seed: s.seed,
 		Info:    func(line string) { c.results <- func() { c.say("%s", line) } },
 		Guess:   func(move rules.Move) { c.results <- func() { c.anticipate(move) } },
 		Problem: func(err error) { c.results <- func() { c.sayError(err) } },

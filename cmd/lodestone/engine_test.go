@@ -32,6 +32,7 @@ done
 }
 
 func TestAFailingEngineStillGivesALegalMove(t *testing.T) {
+	t.Parallel()
 	eachCase(t, map[string][2]string{
 		"dies":          {"exit 1", "has ended"},
 		"hangs":         {"sleep 1000", "did not answer in time"},

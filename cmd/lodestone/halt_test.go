@@ -107,6 +107,7 @@ func TestAMagnetThatMayBeOnIsSaidFirstEverywhere(t *testing.T) {
 }
 
 func TestWhateverStartsNextSwitchesTheMagnetOff(t *testing.T) {
+	t.Parallel()
 	needLinux(t)
 	eachCase(t, map[string][]string{"halt": {"halt"}, "serve": {"serve"}, "a simulator": {"serve", "--backend=sim"}, "a GUI": {}, "doctor": {"doctor"}}, func(t *testing.T, command []string) {
 		u := newUser(t)
@@ -124,6 +125,7 @@ func TestWhateverStartsNextSwitchesTheMagnetOff(t *testing.T) {
 }
 
 func TestHaltReachesACommandThatHasThePort(t *testing.T) {
+	t.Parallel()
 	eachCase(t, map[string][]string{"doctor": {"doctor", "--move"}, "calibrate": {"calibrate"}}, func(t *testing.T, command []string) {
 		u := newUser(t)
 		rig := u.withRig("lanes", testrig.Options{Speed: 0.1}, ports["tcp"], "")
@@ -141,6 +143,7 @@ func TestHaltReachesACommandThatHasThePort(t *testing.T) {
 }
 
 func TestAHaltedHeadStaysHoweverTheServiceEnds(t *testing.T) {
+	t.Parallel()
 	needLinux(t)
 	eachCase(t, map[string]string{"stop": "", "Ctrl-C": "INT", "kill": "KILL"}, func(t *testing.T, signal string) {
 		u := newUser(t)

@@ -22,6 +22,7 @@ var ports = map[string]func(*testrig.Rig) string{"tcp": (*testrig.Rig).ListenTCP
 
 // TestWholeGamesOnControllers leaves the positions and the motion that was executed in $LODESTONE_EXPORT, if set.
 func TestWholeGamesOnControllers(t *testing.T) {
+	t.Parallel()
 	eachCase(t, map[string][3]string{
 		"grbl-tcp-lanes":        {testrig.GRBL, "tcp", "lanes"},
 		"grbl-pty-tournament":   {testrig.GRBL, "pty", "tournament"},
@@ -104,6 +105,7 @@ func TestDoctorNamesEachFix(t *testing.T) {
 }
 
 func TestASignalInADragEndsWithTheMagnetOff(t *testing.T) {
+	t.Parallel()
 	needLinux(t)
 	eachCase(t, map[string][2]string{
 		"service terminated": {"serve --detached", "TERM"},

@@ -157,7 +157,7 @@ func (c *conversation) board() string {
 	return c.expect("board")
 }
 
-// eachCase runs parallel subtests in a fixed order.
+// eachCase runs parallel subtests in a fixed order. The test must call t.Parallel itself, or all others wait for these.
 func eachCase[T any](t *testing.T, cases map[string]T, test func(*testing.T, T)) {
 	t.Helper()
 	for _, name := range slices.Sorted(maps.Keys(cases)) {

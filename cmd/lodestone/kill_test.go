@@ -110,6 +110,7 @@ func (b *table) follow(said string) {
 var kills = flag.Int("kills", 40, "how many processes TestRandomKills kills")
 
 func TestRandomKills(t *testing.T) {
+	t.Parallel()
 	type shard struct {
 		preset  string
 		options testrig.Options
@@ -143,6 +144,7 @@ func TestRandomKills(t *testing.T) {
 }
 
 func TestAHostKilledAtEveryLineOfACapture(t *testing.T) {
+	t.Parallel()
 	eachCase(t, map[string]string{"grbl": testrig.GRBL, "marlin": testrig.Marlin}, func(t *testing.T, firmware string) {
 		b := newTable(t, "lanes", testrig.Options{Firmware: firmware, Homing: true})
 		capture, err := rules.ParseGame("startpos moves e2e4 d7d5 e4d5", nil)

@@ -50,7 +50,7 @@ func buildAndRun(m *testing.M) error {
 	if runtime.GOOS == "windows" {
 		binaryPath += ".exe"
 	}
-	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", binaryPath, ".").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-o", binaryPath, ".").CombinedOutput(); err != nil {
 		return fmt.Errorf("building the binary: %w\n%s", err, output)
 	}
 	// A test that forgets to choose a home must not reach the developer's own board.
@@ -62,7 +62,7 @@ func buildAndRun(m *testing.M) error {
 		return err
 	}
 	// These tests mostly wait for other processes, so more of them run at once than there are cores.
-	if err := flag.Set("test.parallel", strconv.Itoa(max(6, runtime.GOMAXPROCS(0)))); err != nil {
+	if err := flag.Set("test.parallel", strconv.Itoa(max(8, runtime.GOMAXPROCS(0)))); err != nil {
 		return err
 	}
 	m.Run()
@@ -71,6 +71,7 @@ func buildAndRun(m *testing.M) error {
 
 // TestCommands runs each file with the binary on its PATH and $LODESTONE_HOME at $WORK/home.
 func TestCommands(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "commands"),
 		Setup: func(env *testscript.Env) error {

@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 
 	"lodestone/internal/action"
-	"lodestone/internal/game"
 	"lodestone/internal/game/player"
 	"lodestone/internal/service"
 	"lodestone/internal/service/client"
@@ -56,72 +53,4 @@ func (c *playCommand) Run(ctx context.Context, env *environment) (err error) {
 		}
 		return action.Start.Do(ctx, board, body)
 	})
-}
-
-// followGame prints the game that begin starts until it ends, and passes on what is typed meanwhile.
-func followGame(ctx context.Context, options client.Options, begin func(context.Context, *client.Client) error) error {
-	ended := make(chan error, 1)
-	end := func(err error) {
-		select {
-		case ended <- err:
-		default:
-		}
-	}
-	options.Shared = true
-	options.Notice = func(notice service.Notice) {
-		if notice.Kind == game.Replaced {
-			end(errors.New(notice.Text))
-			return
-		}
-		fmt.Println(notice.Text)
-		if notice.Kind == game.Ended {
-			fmt.Println("result", notice.Score)
-			end(nil)
-		}
-	}
-	board, err := client.Connect(ctx, options)
-	if err != nil {
-		return err
-	}
-	defer board.Close()
-	if err := begin(ctx, board); err != nil {
-		return err
-	}
-	fmt.Println("Live view:", board.Identity.View.Page)
-	fmt.Println("Enter moves there or here. You can also type takeback, draw or resign.")
-	go enterTyped(ctx, board)
-	select {
-	case err = <-ended:
-		return err
-	case <-board.Gone():
-		if len(ended) > 0 {
-			return <-ended
-		}
-		return fmt.Errorf("%w. The game is saved: `lodestone play --continue` takes it up", client.ErrGone)
-	case <-ctx.Done():
-		fmt.Println("The game stays on the board: `lodestone play --continue` takes it up.")
-		return nil
-	}
-}
-
-func enterTyped(ctx context.Context, board *client.Client) {
-	for line := range typedLines(os.Stdin) {
-		var err error
-		switch line = strings.TrimSpace(strings.TrimPrefix(line, "move ")); strings.ToLower(line) {
-		case "":
-		case "takeback":
-			err = action.TakeBack.Do(ctx, board)
-		case "confirm":
-			err = action.Confirm.Do(ctx, board)
-		case "draw":
-			err = action.Draw.Do(ctx, board)
-		case "resign":
-			err = action.Resign.Do(ctx, board, action.SideBody{})
-		default:
-			err = enterWord(ctx, board, line)
-		}
-		if err != nil && !errors.Is(err, client.ErrGone) && ctx.Err() == nil {
-			fmt.Fprintln(os.Stderr, err)
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"math/rand/v2"
 	"testing"
 
@@ -89,4 +90,27 @@ func TestPlaySaysThatTheChosenEngineIsNotPlaying(t *testing.T) {
 	u.withRig("lanes", testrig.Options{Homing: true}, ports["tcp"], "")
 	u.editMachine(`path = "builtin"`, `path = "nosuchengine"`)
 	assert.Contains(t, u.start("play", "--white=engine", "--black=page", "--level=1").expect("the engine"), "nosuchengine")
+}
+
+func TestPlayShowsItsProgressAndTakesWordsAsWellAsMoves(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	assert.Regexp(t, `^\{.*"activity":"At rest".*"service":null.*\}\n$`, u.must("status", "--json"))
+	_, address := u.serveView("--view=127.0.0.1:0", "--time-scale=30")
+	const from = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"
+	play := u.start("play", "--black=page", "--from="+from)
+	assert.Regexp(t, `drag \d+ of 29, with \d s to go`, play.expect("setting up: "))
+	play.send("help", "E4")
+	play.expect("  takeback, undo")
+	play.expect("carried e2e4")
+	play.send("board", "undo")
+	play.expect("board 4k3/8/8/8/4P3/8/8/4K3")
+	play.expect("taken back")
+
+	var status struct {
+		Game    struct{ FEN string }
+		Service struct{ View string }
+	}
+	require.NoError(t, json.Unmarshal([]byte(u.must("status", "--json")), &status))
+	assert.Equal(t, []string{from, address}, []string{status.Game.FEN, status.Service.View})
 }

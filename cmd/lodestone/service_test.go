@@ -170,6 +170,7 @@ func TestAnIdleServiceLeaves(t *testing.T) {
 }
 
 func TestAJournalThatCannotBeTrustedStopsMotion(t *testing.T) {
+	t.Parallel()
 	eachCase(t, map[string]func(*testUser) string{
 		"damage": func(u *testUser) string {
 			text, err := os.ReadFile(filepath.Join(u.home, "journal"))

@@ -90,6 +90,7 @@ func (c *setupCommand) Run(ctx context.Context, env *environment) error {
 	if err := action.Start.Do(ctx, board, action.GameBody{FEN: position.FEN()}); err != nil {
 		return err
 	}
+	go printSetUpProgress(ctx, board)
 	if err := action.AwaitPosition.Do(ctx, board); err != nil {
 		return err
 	}

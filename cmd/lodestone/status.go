@@ -3,20 +3,27 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
+	"lodestone/internal/action"
 	"lodestone/internal/board"
 	"lodestone/internal/engine"
 	"lodestone/internal/game"
 	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/words"
 	"lodestone/internal/service"
+	"lodestone/internal/service/client"
 	"lodestone/physical"
 )
 
-type statusCommand struct{ boardFlags }
+type statusCommand struct {
+	boardFlags
+	JSON bool `name:"json" help:"Print the state that the page gets, and the service's, as one JSON object."`
+}
 
 func (c *statusCommand) Run(ctx context.Context, env *environment) error {
 	held, err := c.inspect(ctx, env)
@@ -25,6 +32,9 @@ func (c *statusCommand) Run(ctx context.Context, env *environment) error {
 		return err
 	}
 	defer held.Close()
+	if c.JSON {
+		return printStatusJSON(ctx, held)
+	}
 	status, err := held.Status(ctx)
 	if err != nil {
 		return err
@@ -74,6 +84,20 @@ func (c *statusCommand) Run(ctx context.Context, env *environment) error {
 	return nil
 }
 
+func printStatusJSON(ctx context.Context, held *client.Client) error {
+	var state map[string]any
+	if err := held.Call(ctx, action.State.Name, action.None{}, &state); err != nil {
+		return err
+	}
+	id := held.Identity
+	delete(state, "edition")
+	state["machine"], state["backend"], state["service"] = id.Source, id.Backend, nil
+	if held.Served() {
+		state["service"] = map[string]any{"pid": id.PID, "view": id.View.Page}
+	}
+	return json.NewEncoder(os.Stdout).Encode(state)
+}
+
 func activity(voice words.Voice, s board.Status) string {
 	switch {
 	case s.State == board.Stopping && s.Fault.MagnetOn:
@@ -83,13 +107,18 @@ func activity(voice words.Voice, s board.Status) string {
 	case s.Fault.Stands() || s.Fault.MagnetOn:
 		return voice.Fault(s.Fault)
 	case len(s.Drags) > 0:
-		return fmt.Sprintf("moving, on drag %d of %d, with %.0f s to go", s.DragsDone+1, s.DragsDone+len(s.Drags), s.SecondsLeft+s.SecondsQueued)
+		return "moving, on " + dragProgress(s)
 	case s.Jobs > 0:
 		return "getting ready to move"
 	case s.Stuck != "":
 		return s.Stuck
 	}
 	return string(s.State)
+}
+
+func dragProgress(s board.Status) string {
+	seconds := (s.SecondsLeft + s.SecondsQueued) / cmp.Or(s.Speed, 1)
+	return fmt.Sprintf("drag %d of %d, with %.0f s to go", s.DragsDone+1, s.DragsDone+len(s.Drags), seconds)
 }
 
 func printGame(s game.Status) {

@@ -16,6 +16,7 @@ import (
 )
 
 func TestExampleSessions(t *testing.T) {
+	t.Parallel()
 	paths, err := filepath.Glob("../../examples/sessions/*")
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
@@ -76,6 +77,7 @@ func TestIsReadyAndBestMoveDoNotWaitForASlowGantry(t *testing.T) {
 }
 
 func TestRandomGamesAndJumpsOnRandomMachines(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()

@@ -28,6 +28,7 @@ type Host struct {
 	Games   *game.Manager
 	Lichess *lichess.Bridge
 	Halt    func() error // returns an error if a magnet may still be on
+	State   func() any   // returns what the page is sent
 }
 
 // Call is one request. Its context ends when the caller gives up.

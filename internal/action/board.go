@@ -21,6 +21,8 @@ var (
 	Assume      = command("assume-position", SocketOnly, assume)
 
 	Status = query("status", SocketOnly, status)
+	// State is Status as the page gets it.
+	State = query("state", SocketOnly, func(c Call, _ None) (any, error) { return c.State(), nil })
 	// Plan returns the drags between two placements, and moves nothing.
 	Plan = query("plan", SocketOnly, func(c Call, b PlanBody) (physical.Plan, error) { return c.Client.Plan(c, b.From, b.To) })
 	// AwaitRest returns once the board is at rest, or says why it cannot get there.

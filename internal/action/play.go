@@ -3,6 +3,7 @@ package action
 import (
 	"fmt"
 
+	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
 	"lodestone/internal/game/modes/local"
 	"lodestone/physical"
@@ -10,7 +11,7 @@ import (
 
 // What a player can do in the game in hand.
 var (
-	Move     = command("move", 0, func(c Call, b MoveBody) error { return c.Games.Enter(c, b.Move) })
+	Move     = command("move", 0, func(c Call, b MoveBody) error { return c.Games.Enter(c, rules.FoldCase(b.Move)) })
 	TakeBack = button("takeback", 0, func(c Call) error { return c.Games.TakeBack() })
 	Swap     = button("swap", 0, func(c Call) error { return local.Swap(c.Games) })
 	Watch    = button("watch", 0, func(c Call) error { return local.Watch(c.Games) })

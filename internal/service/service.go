@@ -87,7 +87,7 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 		options: options, leftAt: time.Now(), stopping: make(chan struct{}), closed: make(chan struct{}),
 		launcher: &gantry.Launcher{Home: options.Home, Config: c, Log: options.Log},
 	}
-	s.Host = action.Host{Home: options.Home, Config: c, Halt: s.halt}
+	s.Host = action.Host{Home: options.Home, Config: c, Halt: s.halt, State: func() any { return view.State(&s.Host) }}
 	s.stop = sync.OnceFunc(func() { close(s.stopping) })
 	if err := s.take(ctx); err != nil {
 		s.lock.Release()

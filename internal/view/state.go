@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"time"
 
+	"lodestone/internal/action"
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess"
@@ -46,6 +47,13 @@ func (v *View) describe(status game.Status, account lichess.Status, sheets *scor
 		Lichess:     describeLichess(account, status),
 		Sensors:     v.describeSensors(status),
 	}
+}
+
+// State returns what a page would be sent now.
+func State(host *action.Host) any {
+	status, _, _ := host.Games.Status()
+	account, _ := host.Lichess.Status()
+	return (&View{Options: Options{Host: host}}).describe(status, account, new(scoreSheets))
 }
 
 // stream sends the latest state whenever it changes. States in between are never queued.
