@@ -64,7 +64,7 @@ func (c *pluginTestCommand) Run(ctx context.Context, env *environment) error {
 
 func testBackend(ctx context.Context, launcher *gantry.Launcher) error {
 	command := func() *exec.Cmd {
-		cmd, _ := gantry.Command(launcher.Home, launcher.Config.Backend.Name) // the launcher has found it
+		cmd, _ := launcher.Command() // the launcher has found it
 		return cmd
 	}
 	if err := printChecks(conformance.Run(ctx, command, gantry.Settings(launcher.Config, launcher.Map))); err != nil {

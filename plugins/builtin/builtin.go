@@ -2,6 +2,7 @@
 package builtin
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,6 +14,7 @@ import (
 	"lodestone/plugins/gpio"
 	"lodestone/plugins/grbl"
 	"lodestone/plugins/internal/magnet"
+	"lodestone/plugins/internal/relay"
 	"lodestone/plugins/lines"
 	"lodestone/plugins/marlin"
 	"lodestone/plugins/motion"
@@ -65,8 +67,11 @@ func Names(kind Kind) (names []string) {
 	return names
 }
 
-// Serve runs a built-in plugin, and returns only if there is none of that name.
+// Serve runs a built-in plugin, or relays the one at an absolute path. It returns only if it cannot.
 func Serve(name string) error {
+	if filepath.IsAbs(name) {
+		return relay.Serve(name)
+	}
 	for _, p := range plugins {
 		if p.name == name {
 			p.serve()
@@ -95,4 +100,16 @@ func Command(kind Kind, home, name string) (*exec.Cmd, error) {
 	}
 	return nil, fmt.Errorf("there is no %s %q: it is not one of %s, and %s does not exist",
 		kind, name, strings.Join(Names(kind), ", "), path)
+}
+
+// MagnetCommand is Command for a plugin that drives a gantry. One that is not built in is run behind a relay if the
+// magnet is the host's.
+func MagnetCommand(kind Kind, home, name string, hostMagnet bool) (*exec.Cmd, error) {
+	cmd, err := Command(kind, home, name)
+	if err != nil || !hostMagnet || slices.Contains(Names(kind), name) {
+		return cmd, err
+	}
+	self, err := os.Executable()
+	path, pathErr := filepath.Abs(cmd.Path)
+	return exec.Command(self, "plugin", "serve", path), errors.Join(err, pathErr)
 }

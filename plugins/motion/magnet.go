@@ -3,7 +3,7 @@ package motion
 import "lodestone/plugins/motion/internal/wire"
 
 // HostMagnet is a magnet that is wired to the host. At most one field is set, and then Config.MagnetOn and
-// Config.MagnetOff are empty. Only the built-in backends are given one.
+// Config.MagnetOff are empty. Lodestone switches it around each Drag, so a plugin only moves the head.
 type HostMagnet struct {
 	GPIO    *GPIOMagnet
 	Servo   *ServoMagnet

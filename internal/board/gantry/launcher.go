@@ -7,12 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os/exec"
 	"path/filepath"
 	"slices"
 
 	"lodestone/internal/machine/calibration"
 	"lodestone/internal/machine/config"
 	"lodestone/physical"
+	"lodestone/plugins/builtin"
 	"lodestone/plugins/motion"
 	"lodestone/plugins/motion/host"
 )
@@ -90,7 +92,7 @@ func (l *Launcher) start(ctx context.Context) (Plugin, error) {
 	if l.Start != nil {
 		return l.Start(ctx)
 	}
-	cmd, err := Command(l.Home, l.Config.Backend.Name)
+	cmd, err := l.Command()
 	if err != nil {
 		return nil, err
 	}
@@ -99,6 +101,11 @@ func (l *Launcher) start(ctx context.Context) (Plugin, error) {
 		return nil, l.named(fmt.Errorf("it did not start: %w", err))
 	}
 	return plugin, nil
+}
+
+// Command returns the command that runs the machine's backend.
+func (l *Launcher) Command() (*exec.Cmd, error) {
+	return builtin.MagnetCommand(builtin.Backend, l.Home, l.Config.Backend.Name, l.Config.Magnet.OnHost())
 }
 
 func (l *Launcher) named(err error) error {

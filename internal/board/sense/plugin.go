@@ -98,6 +98,9 @@ func (s *Sensors) run(ctx context.Context, load func() (wiring.Wiring, error)) {
 
 func (s *Sensors) start(ctx context.Context) (*host.Plugin, error) {
 	cmd, err := builtin.Command(builtin.Sensor, s.home, s.config.Sensors.Name)
+	if s.config.SharesPlugin() {
+		cmd, err = builtin.MagnetCommand(builtin.Sensor, s.home, s.config.Sensors.Name, s.config.Magnet.OnHost())
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +13,9 @@ type Magnet struct {
 	Host         HostMagnet
 	MaxOnSeconds float64
 }
+
+// OnHost reports whether the magnet is wired to the host.
+func (m Magnet) OnHost() bool { return m.Host != HostMagnet{} }
 
 // HostMagnet is a magnet that is wired to the host. At most one field is set.
 type HostMagnet struct {
@@ -46,8 +50,8 @@ type switchKeys struct {
 	Program any `toml:"program"`
 }
 
-// hostMagnetBackends can work a magnet that is wired to the host, or need not.
-var hostMagnetBackends = []string{Simulator, "grbl", "marlin", "sketch"}
+// sendMagnetCommands are the backends that cannot work a magnet without being told how. A plugin may know by itself.
+var sendMagnetCommands = []string{"grbl", "marlin", Sketch}
 
 func (f *file) magnet(r *reader, dir string, maxOnSeconds float64) Magnet {
 	given := f.Magnet.switchKeys
@@ -61,6 +65,7 @@ func (f *file) magnet(r *reader, dir string, maxOnSeconds float64) Magnet {
 		m.Host.Servo = r.servoMagnet(given.Servo)
 	case given.Program != nil:
 		m.Host.Program = r.programMagnet(given.Program, dir)
+	case len(ways) == 0 && !slices.Contains(sendMagnetCommands, fmt.Sprint(f.Backend.Name)):
 	case len(ways) == 0:
 		r.fail("magnet.on is missing: give magnet.on and magnet.off, or one of magnet.gpio, magnet.servo and magnet.program")
 	default:
@@ -83,14 +88,6 @@ func (k switchKeys) ways() (keys []string) {
 	}
 	slices.Sort(keys)
 	return keys
-}
-
-// checkHostMagnet refuses a magnet that the backend would silently leave alone.
-func (c *Config) checkHostMagnet(r *reader) {
-	if c.Magnet.Host != (HostMagnet{}) && !slices.Contains(hostMagnetBackends, c.Backend.Name) {
-		r.fail("the plugin %s switches its own magnet: magnet.gpio, magnet.servo and magnet.program are for %s",
-			c.Backend.Name, strings.Join(hostMagnetBackends[1:], ", "))
-	}
 }
 
 func (r *reader) gpioMagnet(value any) *GPIOMagnet {

@@ -18,7 +18,6 @@ func (f *file) config(dir string) (*Config, error) {
 	}
 	c.Sensors = f.sensors(&r, dir, c)
 	f.allowForSketch(&r, c)
-	c.checkHostMagnet(&r)
 	if r.err != nil {
 		return nil, r.err
 	}

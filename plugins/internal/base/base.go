@@ -4,6 +4,7 @@ package base
 
 import (
 	"context"
+	"os"
 	"strings"
 	"time"
 
@@ -21,6 +22,9 @@ const (
 )
 
 const kindVariable = "LODESTONE_PLUGIN"
+
+// Wanted returns the kind that the host of this process asked for.
+func Wanted() Kind { return Kind(os.Getenv(kindVariable)) }
 
 // SocketDirPrefix starts the name of the directory that the host makes for one plugin's socket.
 const SocketDirPrefix = "lodestone-plugin-"

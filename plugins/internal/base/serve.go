@@ -19,7 +19,7 @@ import (
 //
 // It answers a host of either kind, which learns from the services themselves whether it has the right plugin.
 func Serve(usage string, services ...Service) {
-	kind := Kind(os.Getenv(kindVariable))
+	kind := Wanted()
 	if kind != Motion && kind != Sensor {
 		fmt.Fprintln(os.Stderr, usage)
 		os.Exit(1)

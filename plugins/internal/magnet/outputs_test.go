@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,8 +31,10 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if len(os.Args) == 3 && os.Args[1] == "serve" {
-		panic(builtin.Serve(os.Args[2]))
+	if dir, name := filepath.Split(os.Args[0]); name == "stranger" {
+		serveStranger(filepath.Join(dir, "coil.log"))
+	} else if slices.Contains(os.Args, "serve") {
+		panic(builtin.Serve(os.Args[len(os.Args)-1]))
 	}
 	os.Exit(m.Run())
 }
@@ -170,6 +173,4 @@ func TestBadKeys(t *testing.T) {
 		_, err := parse("", keys, "grbl")
 		require.ErrorContains(t, err, want)
 	}
-	_, err := parse("", "gpio = { line = 1 }", "mine")
-	require.ErrorContains(t, err, "switches its own magnet")
 }
