@@ -57,6 +57,9 @@ func (b *board) Configure(config sensor.Config) (sensor.Info, error) {
 }
 
 func (b *board) Watch(ctx context.Context, report func(sensor.Reading)) error {
+	if err := link.CheckFree(b.config.Port); err != nil {
+		return err
+	}
 	port, err := link.Redialer(ctx, b.config.Port, b.config.Baud)(ctx)
 	if err == nil {
 		defer port.Close()

@@ -3,7 +3,6 @@ package sketch
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"lodestone/plugins/motion"
 )
@@ -15,6 +14,12 @@ func (b *backend) Check(ctx context.Context, config motion.Config) ([]motion.Fin
 	}
 	d := b.dialect
 	findings := []motion.Finding{{Message: b.name() + " answers on " + config.Port}}
+	if !d.canBeAsked() && b.greeting == "" {
+		findings[0] = motion.Finding{
+			Severity: motion.Warning, Message: config.Port + " opens, but only a move can show that the firmware is there",
+			Fix: "run `lodestone doctor --move`",
+		}
+	}
 	warnIf := func(lacking bool, message, fix string) {
 		if lacking {
 			findings = append(findings, motion.Finding{Severity: motion.Warning, Message: message, Fix: fix})
@@ -34,6 +39,9 @@ func (b *backend) Check(ctx context.Context, config motion.Config) ([]motion.Fin
 	warnIf(!b.reportsArrival(),
 		"the firmware does not say where the head is, so a move that it drops or cuts short is not noticed",
 		"have it print its place after a move, and put {x} and {y} in that reply in backend.options")
+	warnIf(d.relative() && !config.Home && !b.reportsArrival(),
+		"if the firmware rounds each move to whole steps, the errors add up, and no homing clears them",
+		"set backend.options.unit_mm to one step and decimals to 0, if it takes steps; or fit homing switches")
 	warnIf(d.greeting == nil,
 		"a restart of the controller, which loses the head's place, is not noticed",
 		"give the line that it prints when it starts as backend.options.greeting")
@@ -43,7 +51,7 @@ func (b *backend) Check(ctx context.Context, config motion.Config) ([]motion.Fin
 	warnIf(len(d.on) > 0 && !d.coilTimeout,
 		"nothing is known to switch the magnet off if the computer or the cable fails during a drag",
 		"have the firmware time the coil, and then set backend.options.coil_timeout = true")
-	warnIf(!strings.Contains(d.goTo.text, "{speed}"),
+	warnIf(!d.goTo.holds("{speed}"),
 		"the firmware chooses its own speeds: those in the machine file only time the moves",
 		"make gantry.speed_mm_s, drag_speed_mm_s and the accelerations the same as the firmware's")
 	warnIf(!config.StopsAtCorners && !b.queues(),

@@ -1,6 +1,7 @@
 package sketch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,13 +24,13 @@ func (b *backend) connect(ctx context.Context, config motion.Config, mustStart b
 		return err
 	}
 	if mustStart {
-		if err := b.dialect.validateStart(config.Home); err != nil {
+		if err := cmp.Or(b.dialect.validateStart(config.Home), link.CheckFree(config.Port)); err != nil {
 			return err
 		}
 	}
 	b.config, b.dial = config, link.Redialer(ctx, config.Port, config.Baud)
 	// With no other way to tell the firmware where the head is, it has to start afresh.
-	restart := mustStart && !config.Home && !b.dialect.zero.exists()
+	restart := mustStart && !config.Home && !b.dialect.zero.exists() && b.dialect.greeting != nil
 	if err := b.join(ctx, restart); err != nil {
 		return err
 	}
@@ -67,7 +68,7 @@ func (b *backend) awaitStart(ctx context.Context, mustGreet bool) error {
 		case err != nil:
 			return err
 		case b.dialect.greeting.matches(line):
-			b.greeting = line
+			b.greeting, b.controller.atRest = line, true
 			return nil
 		case line == "" && mustGreet:
 			return fmt.Errorf("the controller did not say %q when its port was opened, so it may not have the head at (0, 0); "+
@@ -99,7 +100,7 @@ func (b *backend) haltOnce(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, b.timeout(driver.HaltSeconds), link.ErrQuiet)
 	defer cancel()
 	defer b.controller.port.holdPolls()()
-	err := b.controller.halt(ctx)
+	err := b.controller.halt(ctx, min(maxMoveSeconds*time.Second, b.timeout(maxMoveSeconds)))
 	if err == nil {
 		b.magnetOn = false
 	}

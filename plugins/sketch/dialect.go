@@ -31,6 +31,8 @@ type command struct {
 
 func (c command) exists() bool { return c.text != "" }
 
+func (c command) holds(placeholder string) bool { return strings.Contains(c.text, placeholder) }
+
 // dialect is how one firmware is spoken to: the machine file's [backend.options], checked.
 type dialect struct {
 	goTo, wait, home, zero, stop command
@@ -46,6 +48,9 @@ type dialect struct {
 }
 
 func newDialect(config motion.Config) (*dialect, error) {
+	if len(config.MagnetOff) == 0 && config.HostMagnet == (motion.HostMagnet{}) {
+		return nil, errors.New("magnet.on and magnet.off each need a command")
+	}
 	o := options{values: map[string]string{}}
 	if _, own := config.Options["go"]; !own {
 		maps.Copy(o.values, exampleOptions)
@@ -54,7 +59,7 @@ func newDialect(config motion.Config) (*dialect, error) {
 
 	unit := o.number("unit_mm", 1)
 	d := &dialect{
-		goTo: o.command("go", "x", "y", "speed", "acceleration"),
+		goTo: o.command("go", "x", "y", "dx", "dy", "speed", "acceleration"),
 		wait: o.command("wait"), home: o.command("home"), zero: o.command("zero"), stop: o.command("stop"),
 		busy: o.pattern("busy_reply"), failure: o.pattern("error"), greeting: o.pattern("greeting"),
 		lineEnd: o.lineEnd(), coilTimeout: o.flag("coil_timeout"),
@@ -86,8 +91,8 @@ func newDialect(config motion.Config) (*dialect, error) {
 func (d *dialect) validate() error {
 	const maxResolutionMM, minUnitMM, minStrayMM = 0.5, 1e-6, 0.1
 	switch {
-	case !strings.Contains(d.goTo.text, "{x}") || !strings.Contains(d.goTo.text, "{y}"):
-		return errors.New(`backend.options.go needs {x} and {y}, as in "goto {x} {y}"`)
+	case d.goTo.holds("{x}") != d.goTo.holds("{y}"), d.relative() != d.goTo.holds("{dy}"), d.goTo.holds("{x}") == d.relative():
+		return errors.New(`backend.options.go needs {x} and {y}, as in "goto {x} {y}", or else {dx} and {dy} for a move by so much`)
 	case min(math.Abs(d.unit.X), math.Abs(d.unit.Y)) < minUnitMM:
 		return errors.New("backend.options.unit_mm, x_unit_mm and y_unit_mm cannot be 0")
 	case d.resolutionMM() > maxResolutionMM:
@@ -106,8 +111,6 @@ func (d *dialect) validate() error {
 		return errors.New("nothing says when homing has ended: give backend.options.wait, or home_reply")
 	case len(d.off) > 0 && d.off[0].reply == nil:
 		return errors.New("nothing says that the magnet is off: give backend.options.wait, or magnet_reply")
-	case len(d.off) == 0 && d.stop.reply == nil:
-		return errors.New("nothing says that the head has stopped: give backend.options.wait, or stop and stop_reply")
 	}
 	return nil
 }
@@ -119,7 +122,7 @@ func (d *dialect) validateStart(homes bool) error {
 		return errors.New("backend.options.home is missing: give the firmware's command, or set backend.home = false")
 	case homes:
 		return nil
-	case !d.zero.exists() && d.greeting == nil:
+	case !d.zero.exists() && d.greeting == nil && !d.relative():
 		return errors.New("with backend.home = false the firmware must learn that the head is at (0, 0): " +
 			"give backend.options.zero, or greeting if opening the port restarts it")
 	case d.offset != motion.Point{}:
@@ -132,15 +135,27 @@ func (d *dialect) largerUnit() float64 { return max(math.Abs(d.unit.X), math.Abs
 
 func (d *dialect) resolutionMM() float64 { return d.largerUnit() / math.Pow10(d.decimals) }
 
-// goCommand spells a move in the firmware's units.
-func (d *dialect) goCommand(m move) command {
+// relative reports whether the firmware is told how far to go, and not where.
+func (d *dialect) relative() bool { return d.goTo.holds("{dx}") }
+
+// canBeAsked reports whether the firmware answers any command that moves nothing.
+func (d *dialect) canBeAsked() bool { return d.wait.exists() || d.stop.reply != nil || len(d.off) > 0 }
+
+// goCommand spells a move in the firmware's units. A relative one runs between places that have been rounded, so that
+// the errors do not add up, and is no command at all if they are the same.
+func (d *dialect) goCommand(from motion.Point, m move) command {
 	scale := math.Pow10(d.decimals)
-	spell := func(n float64) string {
-		return strconv.FormatFloat(math.Round(n*scale)/scale+0, 'f', d.decimals, 64) // adding 0 turns -0 into 0
+	round := func(n float64) float64 { return math.Round(n*scale)/scale + 0 } // adding 0 turns -0 into 0
+	spell := func(n float64) string { return strconv.FormatFloat(round(n), 'f', d.decimals, 64) }
+	inUnits := func(p motion.Point) motion.Point {
+		return motion.Point{X: round((p.X - d.offset.X) / d.unit.X), Y: round((p.Y - d.offset.Y) / d.unit.Y)}
+	}
+	start, end := inUnits(from), inUnits(m.to)
+	if d.relative() && start == end {
+		return command{}
 	}
 	return command{reply: d.goTo.reply, text: strings.NewReplacer(
-		"{x}", spell((m.to.X-d.offset.X)/d.unit.X),
-		"{y}", spell((m.to.Y-d.offset.Y)/d.unit.Y),
+		"{x}", spell(end.X), "{y}", spell(end.Y), "{dx}", spell(end.X-start.X), "{dy}", spell(end.Y-start.Y),
 		"{speed}", spell(max(m.speedMMS/d.largerUnit(), 1/scale)),
 		"{acceleration}", spell(max(m.accelerationMMS2/d.largerUnit(), 1/scale)),
 	).Replace(d.goTo.text)}

@@ -89,7 +89,8 @@ func (b *backend) confirm(ctx context.Context, commands ...command) error {
 
 func (b *backend) follow(ctx context.Context, moves []move) error {
 	for i, m := range moves {
-		place, err := b.controller.send(ctx, b.dialect.goCommand(m))
+		place, err := b.controller.send(ctx, b.dialect.goCommand(b.head, m))
+		b.head, b.guessed = m.to, false // after an error it is never used again
 		if err == nil && b.queues() && i < len(moves)-1 {
 			continue
 		}
@@ -103,7 +104,6 @@ func (b *backend) follow(ctx context.Context, moves []move) error {
 			return fmt.Errorf("the controller has the head at %v and not at %v; check the firmware's limits, "+
 				"and the units in backend.options", *place, m.to)
 		}
-		b.head, b.guessed = m.to, false
 	}
 	return nil
 }

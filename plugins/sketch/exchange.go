@@ -2,7 +2,6 @@ package sketch
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,6 +27,8 @@ type controller struct {
 	port  *user
 	lines chan string // those that the dialect knows
 	owed  *pattern    // the reply that was awaited when a call was cancelled
+	// atRest says that the firmware has greeted, and been sent no command since.
+	atRest bool
 }
 
 func (c *controller) hear(line string) {
@@ -102,12 +103,13 @@ func (c *controller) exchange(ctx context.Context, command command) (string, err
 		if len(c.lines) > 0 {
 			return "", c.unexpected(<-c.lines)
 		}
+		c.atRest = false
 		if err := c.port.write(command.text + c.lineEnd); err != nil || command.reply == nil {
 			return "", err
 		}
 		line, err := c.next(ctx, nil)
 		switch {
-		case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		case err != nil && ctx.Err() != nil:
 			c.owed = command.reply
 			return "", err
 		case err != nil:
@@ -130,7 +132,9 @@ func (c *controller) exchange(ctx context.Context, command command) (string, err
 //
 // The stop and the magnet's commands go out together, with no wait for a reply. What comes back may answer something
 // earlier, so it proves nothing. Once the controller has gone quiet the magnet is switched off again, in turn.
-func (c *controller) halt(ctx context.Context) error {
+//
+// A firmware that answers nothing but moves cannot be asked, and is given the time of its longest move.
+func (c *controller) halt(ctx context.Context, longestMove time.Duration) error {
 	confirm := append(slices.Clone(c.off), c.wait)
 	var text strings.Builder
 	var awaited []*pattern
@@ -149,7 +153,11 @@ func (c *controller) halt(ctx context.Context) error {
 	if err := c.port.write(text.String()); err != nil {
 		return err
 	}
-	if err := c.skipReplies(ctx, awaited); err != nil {
+	quiet := quietTime
+	if len(awaited) == 0 && !c.atRest {
+		quiet = longestMove
+	}
+	if err := c.skipReplies(ctx, awaited, quiet); err != nil {
 		return err
 	}
 	_, err := c.send(ctx, confirm...)
@@ -157,11 +165,11 @@ func (c *controller) halt(ctx context.Context) error {
 }
 
 // skipReplies reads until each of the replies has come, and then no more do.
-func (c *controller) skipReplies(ctx context.Context, awaited []*pattern) error {
+func (c *controller) skipReplies(ctx context.Context, awaited []*pattern, quietFor time.Duration) error {
 	for {
 		var quiet <-chan time.Time
 		if len(awaited) == 0 {
-			quiet = time.After(quietTime)
+			quiet = time.After(quietFor)
 		}
 		line, err := c.next(ctx, quiet)
 		if line == "" {

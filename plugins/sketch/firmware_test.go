@@ -252,3 +252,14 @@ func polled(f *firmware, words []string) {
 	}
 	f.say("OK")
 }
+
+// ghost moves by so much, and is deaf until it has arrived and said so. It has no other command.
+func ghost(f *firmware, words []string) {
+	var by motion.Point
+	if _, err := fmt.Sscanf(strings.Join(words, " "), "G00 X%f Y%f", &by.X, &by.Y); err != nil || by == (motion.Point{}) {
+		f.t.Errorf("its own host never sends %q", words)
+	}
+	f.goStraight(motion.Point{X: f.at().X + by.X, Y: f.at().Y + by.Y}, 150, 700)
+	f.block()
+	f.say("ok")
+}

@@ -29,6 +29,9 @@ func (s *sharedSensor) Configure(config sensor.Config) (sensor.Info, error) {
 
 func (s *sharedSensor) Watch(ctx context.Context, report func(sensor.Reading)) (err error) {
 	const backlogLines = 1024
+	if err := link.CheckFree(s.config.Port); err != nil {
+		return err
+	}
 	t := &tap{parser: sensorline.Parser{Slots: s.config.Slots}, lines: make(chan string, backlogLines), closed: make(chan struct{})}
 	if t.port, err = s.board.join(ctx, s.config.Port, link.Redialer(ctx, s.config.Port, s.config.Baud), false, t.hear); err != nil {
 		return err

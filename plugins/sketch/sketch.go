@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 
+	"lodestone/internal/sys/sleep"
 	"lodestone/plugins/internal/driver"
 	"lodestone/plugins/internal/limits"
 	"lodestone/plugins/motion"
@@ -49,6 +50,9 @@ func (b *backend) Open(ctx context.Context, config motion.Config) (motion.Info, 
 		return motion.Info{}, err
 	}
 	b.limits = machine
+	if err := sleep.For(ctx, driver.Seconds(config.ReleaseSeconds)); err != nil { // for a servo to come down
+		return motion.Info{}, fmt.Errorf("stopped on request: %w", err)
+	}
 	if config.Home {
 		err = b.home(ctx)
 	} else {

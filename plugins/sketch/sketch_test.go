@@ -46,6 +46,11 @@ func onBench(t *testing.T, kind, name string, test func(*testing.T, *bench)) {
 				require.NoError(t, err)
 				b.run, c.Options, c.MagnetOn, c.MagnetOff = patzer, file.Backend.Options, file.Magnet.On, file.Magnet.Off
 				c.SpeedMMS, c.DragSpeedMMS, c.AccelerationMMS2, c.DragAccelerationMMS2 = 400, 300, 2000, 600
+			case "ghost":
+				file, err := config.Load(".", "../../examples/machines/ghostchess/machine.toml")
+				require.NoError(t, err)
+				b.run, b.greeting, c.Options = ghost, "start", file.Backend.Options
+				c.Home, c.MagnetOn, c.MagnetOff, c.HostMagnet, c.SpeedMMS = false, nil, nil, motion.HostMagnet{GPIO: &motion.GPIOMagnet{}}, 150
 			case "polled":
 				b.run, c.Options = polled, map[string]string{
 					"go": "M {x} {y}", "go_reply": "OK", "wait": "S", "wait_reply": "OK", "busy_reply": "BUSY", "stop": "X", "stop_reply": "OK",
@@ -303,7 +308,7 @@ func TestWhatIsSent(t *testing.T) {
 	line := []motion.Point{path[0], {X: 148, Y: 96}, {X: 248, Y: 196}}
 	onBench(t, "example", "CoreXY, with the magnet on the host", func(t *testing.T, b *bench) {
 		b.config.CoreXY, b.config.DragSpeedMMS, b.config.DragAccelerationMMS2 = true, 200, 500
-		b.config.MagnetOn, b.config.MagnetOff = nil, nil
+		b.config.MagnetOn, b.config.MagnetOff, b.config.HostMagnet.GPIO = nil, nil, &motion.GPIOMagnet{}
 		b.openAtPath()
 		require.NoError(t, b.backend.Drag(b.ctx, line))
 		assert.Equal(t, []string{"go 148.00 96.00 200.00 500.00", "go 248.00 196.00 176.78 353.55"}, b.heard[3:])
@@ -314,6 +319,43 @@ func TestWhatIsSent(t *testing.T) {
 		sent := b.count("")
 		require.NoError(t, b.backend.Drag(b.ctx, line))
 		assert.Equal(t, []string{"on", "M 1400 0", "M 2400 -1000", "S", "off"}, slices.Compact(b.heard[sent:]))
+	})
+}
+
+func TestRelativeMovesDoNotAddUpTheirRounding(t *testing.T) {
+	onBench(t, "ghost", "", func(t *testing.T, b *bench) {
+		b.openAtPath()
+		assert.Equal(t, []string{"G00 X48.0 Y96.0"}, b.heard)
+		to := path[0]
+		for range 100 {
+			to = motion.Point{X: to.X + 0.04, Y: to.Y - 0.26}
+			require.NoError(t, b.backend.Travel(b.ctx, to))
+			require.NoError(t, b.backend.Travel(b.ctx, motion.Point{X: to.X + 0.001, Y: to.Y}))
+		}
+		require.NoError(t, b.backend.Drag(b.ctx, append([]motion.Point{to}, path...)))
+		assert.Less(t, limits.Distance(b.at(), path[3]), 0.01)
+		require.NoError(t, b.backend.Close(b.ctx))
+		assert.Less(t, limits.Distance(b.at(), motion.Point{}), 0.01, "parked")
+	})
+}
+
+func TestAFirmwareThatOnlyAnswersOnArrival(t *testing.T) {
+	onBench(t, "ghost", "is halted once it has answered", func(t *testing.T, b *bench) {
+		b.openAtPath()
+		b.requireSafe(b.dragWith(func(cancel func()) { cancel() }), "stopped on request")
+		assert.InDelta(t, path[0].X, b.at().X, 0.1, "still on the first line")
+	})
+	onBench(t, "ghost", "may be in an earlier host's move", func(t *testing.T, b *bench) {
+		b.greeting, b.config.Options["greeting"] = "", ""
+		time.AfterFunc(4*time.Second, func() { b.with(func() { b.say("ok") }) })
+		b.openAtPath()
+		assert.Less(t, limits.Distance(b.at(), path[0]), 0.01, "that move's answer is not taken for ours")
+	})
+	onBench(t, "ghost", "is not said to answer", func(t *testing.T, b *bench) {
+		b.greeting, b.config.Options["greeting"] = "", ""
+		findings, err := b.backend.(motion.Checker).Check(b.ctx, b.config)
+		require.NoError(t, err)
+		assert.Contains(t, findings[0].Message, "only a move can show")
 	})
 }
 
@@ -340,6 +382,7 @@ func TestBadOptionsAreNamedBeforeThePortIsOpened(t *testing.T) {
 	for want, change := range map[string]map[string]string{
 		"wiat is not an option":        {"wiat": "wait", "wait": ""},
 		"go needs {x} and {y}":         {"go": "goto {x}"},
+		"or else {dx} and {dy}":        {"go": "goto {x} {dy}"},
 		"go holds {z}":                 {"go": "goto {x} {y} {z}"},
 		"home must be one line":        {"home": "a\nb"},
 		"needs wait_reply":             {"wait_reply": ""},

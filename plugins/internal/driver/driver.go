@@ -102,6 +102,9 @@ func (d *Driver) connect(ctx context.Context, config motion.Config) (string, err
 		return "", err
 	}
 	machine, err := limits.New(config)
+	if err == nil {
+		err = link.CheckFree(config.Port)
+	}
 	if err != nil {
 		return "", err
 	}
