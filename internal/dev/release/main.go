@@ -17,7 +17,11 @@ import (
 var targets = []string{"linux-amd64", "linux-arm64", "linux-armv7", "darwin-amd64", "darwin-arm64", "windows-amd64"}
 
 // manual is what goes into an archive beside the binary.
-var manual = []string{"README.md", "LICENSE", "THIRD-PARTY.md", "docs", "examples", "plugins/motion/motion.proto", "plugins/sensor/sensor.proto"}
+// It leaves out the examples in Go, which build only beside the source.
+var manual = []string{
+	"README.md", "CHANGELOG.md", "LICENSE", "THIRD-PARTY.md", "docs", "examples/firmware", "examples/machines", "examples/sessions",
+	"plugins/motion/motion.proto", "plugins/sensor/sensor.proto",
+}
 
 type release struct {
 	Version string   `default:"dev" help:"The version to stamp and to name the archives by."`
