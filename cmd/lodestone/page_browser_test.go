@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,6 +38,9 @@ type browser struct {
 	t      *testing.T
 	ctx    context.Context
 	screen screen
+
+	lastPress   [2]float64
+	lastPressAt time.Time
 }
 
 // newBrowser starts Chromium at a desktop's size. Any uncaught exception fails the test.
@@ -54,7 +58,7 @@ func newBrowser(t *testing.T) *browser {
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(cancel)
-	return (&browser{t, ctx, desktop}).newTab()
+	return (&browser{t: t, ctx: ctx, screen: desktop}).newTab()
 }
 
 func (b *browser) newTab() *browser {
@@ -219,6 +223,10 @@ func (b *browser) press(points ...[2]float64) {
 		b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, last[0], last[1], chromedp.ButtonLeft, chromedp.ClickCount(1)))
 		return
 	}
+	if math.Hypot(points[0][0]-b.lastPress[0], points[0][1]-b.lastPress[1]) < 30 {
+		time.Sleep(time.Until(b.lastPressAt.Add(550 * time.Millisecond))) // or it would be the second of a double tap
+	}
+	defer func() { b.lastPress, b.lastPressAt = points[0], time.Now() }()
 	touch := func(kind input.DispatchTouchEventType, fingers ...*input.TouchPoint) {
 		_, err := chromedp.Call(b.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: append([]*input.TouchPoint{}, fingers...)})
 		require.NoError(b.t, err)
@@ -229,6 +237,23 @@ func (b *browser) press(points ...[2]float64) {
 		kind = input.DispatchTouchEventTypeTouchMove
 	}
 	touch(input.DispatchTouchEventTypeTouchEnd)
+}
+
+// doubleClick presses twice. The presses carry their own times, so that a busy computer cannot part them.
+func (b *browser) doubleClick(selector string) {
+	b.t.Helper()
+	x, y := b.reach(selector)
+	began := time.Now()
+	for count := int64(1); count <= 2; count++ {
+		at := input.TimeSinceEpoch(float64(began.UnixMilli()+count) / 1000)
+		for _, kind := range []input.DispatchMouseEventType{input.DispatchMouseEventTypeMousePressed, input.DispatchMouseEventTypeMouseReleased} {
+			_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{
+				Type: kind, X: x, Y: y, Button: input.MouseButtonLeft, ClickCount: count, Timestamp: at,
+			})
+			require.NoError(b.t, err)
+		}
+		time.Sleep(100 * time.Millisecond) // in which the first is answered
+	}
 }
 
 func square(name string) string { return `[data-square="` + name + `"]` }

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
@@ -88,7 +87,6 @@ func TestHaltAndResumeAreAlwaysInReach(t *testing.T) {
 		evaluate[bool](b, "deliver(), true")
 		b.await("#toast", "press Resume")
 		assert.Equal(t, board.Halted, u.status().State)
-		time.Sleep(time.Second) // or the next tap is the second of a double one
 		b.click("#resume")
 		b.awaitGone("#fault")
 

@@ -1,5 +1,6 @@
 // Each module below draws its own part of the page from the state (store.js), and sends its own requests (link/api.js).
 
+import "./double-tap.js";
 import "./cards/banner.js";
 import "./cards/game.js";
 import "./cards/gantry.js";

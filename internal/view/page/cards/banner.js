@@ -60,10 +60,7 @@ button("#halt").onclick = async () => {
   if (halted && state) warn("");
 };
 
-// The second click of a double click could answer a fault that nobody has read.
-button("#resume").onclick = ({ detail: clicks }) => {
-  if (clicks <= 1) void send("resume", { fault: faultOnShow });
-};
+button("#resume").onclick = () => send("resume", { fault: faultOnShow });
 
 /** @type {() => Promise<void>} */
 async function assume() {

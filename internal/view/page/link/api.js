@@ -41,8 +41,22 @@ function post(body) {
   return { method: "POST", headers: { "Content-Type": "application/json", "Lodestone-Voice": "page" }, body: JSON.stringify(body) };
 }
 
-/** @type {<Name extends keyof Actions>(action: Name, body?: Partial<Actions[Name]["body"]>) => Promise<Actions[Name]["reply"] | null>} */
-export const send = (action, body = {}) => request(`/api/${action}`, post(body));
+/** @type {Set<string>} */
+const underWay = new Set();
+
+/**
+ * Runs an action, unless the very same one has had no answer yet.
+ * @type {<Name extends keyof Actions>(action: Name, body?: Partial<Actions[Name]["body"]>) => Promise<Actions[Name]["reply"] | null>}
+ */
+export async function send(action, body = {}) {
+  const options = post(body);
+  const key = action + options.body;
+  if (underWay.has(key)) return null;
+  underWay.add(key);
+  const reply = await request(`/api/${action}`, options);
+  underWay.delete(key);
+  return reply;
+}
 
 /**
  * Slow requests, from any tab, could hold all of the browser's six connections, so they are dropped first. A halt itself

@@ -1,13 +1,16 @@
 // Making a move of two squares, whether they come from a tap, a drag or the keyboard.
 
-import { ask } from "../dialog.js";
-import { element, fill } from "../dom.js";
+import { ask, closeDialog } from "../dialog.js";
+import { element, fill, find } from "../dom.js";
 import { send } from "../link/api.js";
 import { onState, redraw, state } from "../store.js";
 import { addLayer, centre, ring, svg, tint } from "./drawing.js";
 
 const chosen = addLayer("under the pieces");
 const hints = addLayer("over the pieces");
+
+/** @type {string[]} The moves that the promotion dialog chooses among. */
+let promotions = [];
 
 /** The square of the piece that is about to be moved, or "". */
 export let picked = "";
@@ -33,18 +36,21 @@ export async function pick(name) {
   const moves = picked ? movesTo(name) : unseenMovesTo(name);
   picked = !moves.length && name !== picked && canMove(name) ? name : "";
   redraw();
-  const promotion = moves.length > 1 ? await askPromotion() : null;
+  const promotion = moves.length > 1 ? await askPromotion(moves) : null;
   const move = moves.find((candidate) => promotion === null || candidate[4] === promotion);
   if (move) await send("move", { move });
 }
 
-/** @type {() => Promise<string>} */
-function askPromotion() {
+/** @type {(moves: string[]) => Promise<string>} */
+function askPromotion(moves) {
+  promotions = moves;
   element("#promotion").dataset.side = state?.game.turn;
   return ask("#promotion");
 }
 
 onState(({ game: { legal }, sensors }) => {
+  const stillPossible = [...legal, ...(sensors?.candidates ?? []).map(({ move }) => move)].includes(promotions[0]);
+  if (find("#promotion", HTMLDialogElement).open && !stillPossible) closeDialog();
   if (!canMove(picked)) picked = "";
   const moves = picked ? legal.filter((move) => move.startsWith(picked)) : (sensors?.candidates ?? []).map(({ move }) => move);
   const targets = new Set(moves.map((move) => move.slice(2, 4)));
