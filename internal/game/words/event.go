@@ -98,6 +98,8 @@ func Result(r game.Result) string {
 	switch reason := string(r.Reason); {
 	case !r.Over():
 		return ""
+	case r.Score == "": // it was no contest, and its mode has said how it went
+		return Capital(reason)
 	case onlineResult(r) != "":
 		return onlineResult(r)
 	case reason == rules.Checkmate.String():
