@@ -19,7 +19,7 @@ func Command(home, name string) (*exec.Cmd, error) {
 
 // Settings returns what a backend is told of a machine.
 func Settings(c *config.Config, m calibration.Map) motion.Config {
-	g, magnet, wired := c.Machine.Gantry, c.Machine.Magnet, c.Magnet.Host
+	g, magnet, wired := m.Machine.Gantry, m.Machine.Magnet, c.Magnet.Host
 	settings := motion.Config{
 		Port: c.Backend.Port, Baud: c.Backend.BaudRate(), Home: c.Backend.Home, Options: c.Backend.Options,
 		Min: motion.Point(m.Min), Max: motion.Point(m.Max),

@@ -27,6 +27,7 @@ type Plugin interface {
 type Gantry struct {
 	launcher    *Launcher
 	plugin      Plugin
+	controller  string
 	head        physical.Point
 	drags       int // since homing
 	unparked    bool
@@ -34,6 +35,9 @@ type Gantry struct {
 	lost        bool
 	staying     bool
 }
+
+// Controller returns the name that the controller gave.
+func (g *Gantry) Controller() string { return g.controller }
 
 // Head returns where the head is.
 func (g *Gantry) Head() physical.Point { return g.head }

@@ -3,6 +3,7 @@
 package gantry
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,9 +37,10 @@ func (l *Launcher) Share(session func(context.Context) (*host.Plugin, error)) {
 	}
 }
 
-// Calibrate loads the home's calibration into Map.
+// Calibrate loads the home's calibration and tuning into Map, and the sensors' measured reach into Config.
 func (l *Launcher) Calibrate() (err error) {
 	l.Map, err = calibration.Load(l.Home, l.Config)
+	l.Config.Sensors.ReachMM = cmp.Or(l.Map.Tuning.ReachMM, l.Config.Sensors.ReachMM)
 	return err
 }
 
@@ -71,7 +73,7 @@ func (l *Launcher) Open(ctx context.Context) (*Gantry, error) {
 	}
 	_ = l.magnetMark().Clear()
 	l.Log.Info("backend open", "backend", l.Config.Backend.Name, "controller", info.Controller)
-	g.head = l.Map.ToBoard(physical.Point(info.Head))
+	g.head, g.controller = l.Map.ToBoard(physical.Point(info.Head)), info.Controller
 	return g, nil
 }
 

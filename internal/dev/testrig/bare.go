@@ -27,6 +27,23 @@ func (t *Table) MoveHead(to physical.Point) {
 	t.gcode.Reset()
 }
 
+// SetPhysics makes the table differ from its machine file.
+func (t *Table) SetPhysics(p Physics) { t.setPhysics(p) }
+
+// Carry is MoveHead at a pace, which Physics may find too much for the piece.
+func (t *Table) Carry(to physical.Point, pace Effort) {
+	t.moveHead(to, move{speedMMS: pace.SpeedMMS, accelerationMMS2: pace.AccelerationMMS2})
+	t.gcode.Reset()
+}
+
+// Pause lets time pass with the head at rest.
+func (t *Table) Pause(seconds float64) { t.pause(seconds) }
+
+// Feels reports whether a square's switch is closed.
+func (t *Table) Feels(square physical.Square) bool {
+	return t.closed(int(square), t.machine.Centre(square))
+}
+
 // SwitchMagnet switches the magnet.
 func (t *Table) SwitchMagnet(on bool) { t.switchMagnet(on) }
 

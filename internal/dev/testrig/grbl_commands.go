@@ -77,7 +77,7 @@ func (g *grbl) speed(step physical.Point) float64 {
 
 func (g *grbl) queue(to physical.Point) {
 	const roundingMM = 0.06
-	m := move{to, g.speed(to.Sub(g.planned())), g.rapid}
+	m := move{to: to, speedMMS: g.speed(to.Sub(g.planned())), rapid: g.rapid}
 	if low, high, ok := g.ends(); ok && max(low.X-to.X, low.Y-to.Y, to.X-high.X, to.Y-high.Y) > roundingMM {
 		g.accident("the carriage was sent past the end of an axis, to %v", to)
 	}

@@ -41,6 +41,7 @@ type Options struct {
 	NoFloodPin  bool                                // of FluidNC, which then ignores M8
 	BadConfig   bool                                // of FluidNC
 	Marlin      MarlinBuild                         // of Marlin
+	Physics     *Physics                            // nil if the machine file tells all
 	ToBoard     func(physical.Point) physical.Point // where the carriage is under the board, if not in line with it
 }
 
@@ -73,6 +74,8 @@ type move struct {
 	to       physical.Point // of the carriage
 	speedMMS float64
 	rapid    bool
+
+	accelerationMMS2 float64 // along the path, if known
 }
 
 // Rig is safe for concurrent use.
@@ -107,6 +110,9 @@ func New(t testing.TB, options Options) *Rig {
 	t.Helper()
 	r := &Rig{t: t, options: options, onLine: func(string) Fault { return None }}
 	r.table = newTable(options.Machine, r.accident)
+	if options.Physics != nil {
+		r.setPhysics(*options.Physics)
+	}
 	if options.ToBoard == nil {
 		r.options.ToBoard = func(p physical.Point) physical.Point { return p }
 	}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"net"
-	"slices"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -76,7 +75,6 @@ func (s *Sensors) serve(conn net.Conn) {
 
 func (s *Sensors) scan() string {
 	m, table := s.rig.options.Machine, &s.rig.table
-	reachMM := max(0.3*m.SquareMM, m.HandErrorMM+physical.CentredMM)
 	var places []physical.Point
 	for square := range physical.Squares {
 		places = append(places, m.Centre(square))
@@ -84,8 +82,7 @@ func (s *Sensors) scan() string {
 	places = append(places, m.Slots[:s.options.Slots]...)
 	line := make([]byte, len(places))
 	for i, at := range places {
-		closed := table.magnetOn && table.head.Distance(at) <= reachMM ||
-			slices.ContainsFunc(table.pieces, func(p physical.Placed) bool { return p.At.Distance(at) <= reachMM })
+		closed := table.closed(i, at)
 		if stuck, ok := s.stuck[physical.Square(i)]; ok {
 			closed = stuck
 		}

@@ -20,6 +20,7 @@ type table struct {
 	magnetOn bool
 	caught   int // the piece that the magnet has, or -1
 	grip     grip
+	physics  *physics // nil on a table that is just as its machine file says
 	drags    int
 	gcode    *strings.Builder
 }
@@ -40,6 +41,9 @@ func (t *table) switchMagnet(on bool) {
 		t.gcode.WriteString("M8\n")
 		t.drags++
 		t.grip.begin()
+		if t.physics != nil {
+			t.physics.waited = 0
+		}
 		t.grab()
 		t.checkKeepOut(t.head)
 	} else {
@@ -55,6 +59,9 @@ func (t *table) grab() {
 		if t.loose[i] {
 			reachMM += t.machine.HandErrorMM
 		}
+		if t.physics != nil {
+			reachMM, t.loose[i] = t.machine.RadiusMM(p.Piece), true
+		}
 		if p.At.Distance(t.head) <= reachMM {
 			t.caught = i
 			if t.loose[i] {
@@ -64,7 +71,9 @@ func (t *table) grab() {
 			return
 		}
 	}
-	t.report("the magnet came on over no piece, at %v", t.head)
+	if t.physics == nil {
+		t.report("the magnet came on over no piece, at %v", t.head)
+	}
 }
 
 // release lets the piece go. On a bin's line it leaves the table.
@@ -72,13 +81,21 @@ func (t *table) release() {
 	if t.caught < 0 {
 		return
 	}
+	if t.physics != nil {
+		t.pieces[t.caught].At = t.pieces[t.caught].At.Add(t.physics.jitter(t.physics.NoiseMM))
+	}
 	if _, binned := t.machine.BinUnder(t.pieces[t.caught].At); binned {
 		t.pieces[t.caught].At = physical.OffTable
 	}
 	t.caught = -1
 }
 
-func (t *table) pause(seconds float64) { fmt.Fprintf(t.gcode, "G4 P%.3f\n", seconds) }
+func (t *table) pause(seconds float64) {
+	fmt.Fprintf(t.gcode, "G4 P%.3f\n", seconds)
+	if t.physics != nil {
+		t.physics.waited += seconds
+	}
+}
 
 func (t *table) moveHead(to physical.Point, m move) {
 	const stepMM = 0.2
@@ -90,6 +107,9 @@ func (t *table) moveHead(to physical.Point, m move) {
 	}
 	if t.caught < 0 {
 		return
+	}
+	if t.physics != nil {
+		t.strain(m, from.Distance(to))
 	}
 	steps := math.Ceil(from.Distance(to) / stepMM)
 	for step := range int(steps) {
@@ -106,7 +126,7 @@ func (t *table) moveHead(to physical.Point, m move) {
 
 // pull draws the caught piece to within the lag of the magnet, and reports whether that moved it.
 func (t *table) pull(magnet physical.Point) bool {
-	piece, lag := &t.pieces[t.caught], t.machine.Magnet.LagMM
+	piece, lag := &t.pieces[t.caught], t.lagMM()
 	leash := piece.At.Sub(magnet)
 	if leash.Length() <= lag {
 		return false
@@ -117,7 +137,7 @@ func (t *table) pull(magnet physical.Point) bool {
 
 func (t *table) checkKeepOut(magnet physical.Point) {
 	needed := t.machine.Magnet.KeepOutMM - roundingMM
-	if needed <= 0 {
+	if needed <= 0 || t.physics != nil && t.caught < 0 { // a search for a lost piece passes near it
 		return
 	}
 	for i, other := range t.pieces {
@@ -129,8 +149,12 @@ func (t *table) checkKeepOut(magnet physical.Point) {
 
 func (t *table) checkContact(moving physical.Placed) {
 	m := t.machine
+	clearanceMM := m.ClearanceMM - roundingMM
+	if t.physics != nil { // whose errors are what the clearance is for
+		clearanceMM = 0
+	}
 	for i, other := range t.pieces {
-		needed, offset := m.RadiusMM(moving.Piece)+m.RadiusMM(other.Piece)+m.ClearanceMM-roundingMM, other.At.Sub(moving.At)
+		needed, offset := m.RadiusMM(moving.Piece)+m.RadiusMM(other.Piece)+clearanceMM, other.At.Sub(moving.At)
 		if i != t.caught && offset.Dot(offset) < needed*needed {
 			t.report("the %s came too near the %s at %v", moving.Piece.Name(), other.Piece.Name(), other.At)
 		}

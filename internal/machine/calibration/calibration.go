@@ -1,5 +1,5 @@
 // Package calibration maps the machine file's millimetres to the controller's. Three corner squares fix the offset,
-// rotation, mirroring and skew between the two.
+// rotation, mirroring and skew between the two. It also lays what `lodestone tune` measured over the machine file.
 package calibration
 
 import (
@@ -27,19 +27,31 @@ type Map struct {
 	// Machine is the machine with its travel narrowed to what maps into the controller's.
 	Machine *physical.Machine
 
+	// Tuning is in force. Untuned is what the machine file and the calibration say.
+	Tuning, Untuned Tuning
+	// Outdated names the stored measurements that a later edit or calibration has overruled.
+	Outdated []string
+
+	described    *physical.Machine // by the machine file
+	start        physical.Point
 	origin, x, y physical.Point // the images of (0, 0) and of a millimetre along each axis
 }
 
 // None returns the map of a machine that has not been calibrated.
 func None(m *physical.Machine) Map {
-	return Map{Min: m.Gantry.Min, Max: m.Gantry.Max, Machine: m, x: physical.Point{X: 1}, y: physical.Point{Y: 1}}
+	t := untuned(m, CornerCentres(m))
+	return Map{
+		Min: m.Gantry.Min, Max: m.Gantry.Max, Machine: m, Tuning: t, Untuned: t,
+		described: m, x: physical.Point{X: 1}, y: physical.Point{Y: 1},
+	}
 }
 
 // New returns the map of a calibrated machine. It refuses points that are not the corners of its board, and a board
 // that they put out of the gantry's reach.
 func New(m *physical.Machine, p Points) (Map, error) {
 	sideMM := 7 * m.SquareMM
-	c := Map{x: p.H1.Sub(p.A1).Scale(1 / sideMM), y: p.A8.Sub(p.A1).Scale(1 / sideMM)}
+	t := untuned(m, [3]physical.Point{p.A1, p.H1, p.A8})
+	c := Map{Tuning: t, Untuned: t, described: m, start: p.Start, x: p.H1.Sub(p.A1).Scale(1 / sideMM), y: p.A8.Sub(p.A1).Scale(1 / sideMM)}
 	for i, axis := range []physical.Point{c.x, c.y} {
 		if !(math.Abs(axis.Length()-1) <= maxError) {
 			return Map{}, fmt.Errorf("a1 and %s are %.1f mm apart, but board.square_mm makes that %g mm; "+

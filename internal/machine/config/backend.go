@@ -1,5 +1,7 @@
 package config
 
+import "strings"
+
 // Backend says which motion plugin drives the gantry, and how.
 type Backend struct {
 	Name          string // a built-in backend, a plugin's name, or an absolute path
@@ -19,6 +21,13 @@ const Simulator = "sim"
 
 // Simulated reports whether the backend is known to drive no hardware.
 func (b Backend) Simulated() bool { return b.Name == Simulator || b.SaysSimulated }
+
+// Sets reports whether the host can choose a move's "speed" or its "acceleration". A sketch's firmware keeps to its own
+// unless the go command holds that placeholder.
+func (b Backend) Sets(quantity string) bool {
+	command, own := b.Options["go"]
+	return b.Name != Sketch || !own || strings.Contains(command, "{"+quantity+"}")
+}
 
 // BaudRate returns the rate to tell the plugin. It is 0 where the marlin backend is to find the rate itself.
 func (b Backend) BaudRate() int {

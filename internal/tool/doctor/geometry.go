@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"lodestone/internal/board/safety"
 	"lodestone/internal/machine/config"
 	"lodestone/internal/tool/bench"
 	"lodestone/pathing"
@@ -28,46 +27,13 @@ func Geometry(c *config.Config) []motion.Finding {
 	return append(findings, storage(m)...)
 }
 
-var kings = physical.Placement{4: 'K', 60: 'k'}
-
-// sampleStages returns some games with their resets, and then takes all but the kings off the board and back.
-func sampleStages() (stages []bench.Stage) {
-	const games = 2
-	for _, game := range bench.Generate(1, games) {
-		stages = append(stages, bench.Stages(game)...)
-	}
-	return append(stages, bench.Stage{Kind: bench.Setup, Want: kings}, bench.Stage{Kind: bench.Setup, Want: physical.StartPlacement()})
-}
-
 func planSamples(m *physical.Machine) motion.Finding {
-	var count, seconds [bench.Setup + 1]float64
-	layout := m.StartLayout()
-	for _, stage := range sampleStages() {
-		plan, err := safePlan(m, layout, stage.Want)
-		if err != nil {
-			return motion.Finding{
-				Severity: motion.Problem, Message: fmt.Sprintf("a sample %v cannot be planned: %v", stage.Kind, err),
-				Fix: remedy(m, layout, stage.Want),
-			}
-		}
-		layout = layout.AfterPlan(plan)
-		count[stage.Kind]++
-		seconds[stage.Kind] += plan.Seconds
+	summary, stuck := bench.Sample(m)
+	if stuck != nil {
+		return motion.Finding{Severity: motion.Problem, Message: stuck.Error(), Fix: remedy(m, stuck.From, stuck.Want)}
 	}
-	return motion.Finding{Message: fmt.Sprintf("planned %.0f sample games: %.1f s a move, and %.0f s a reset",
-		count[bench.Reset], seconds[bench.Move]/count[bench.Move], seconds[bench.Reset]/count[bench.Reset])}
-}
-
-func safePlan(m *physical.Machine, from physical.Layout, want physical.Placement) (physical.Plan, error) {
-	planner, err := pathing.NewPlanner("fast", m)
-	if err != nil {
-		return physical.Plan{}, err
-	}
-	plan, err := pathing.PlanWithHelp(m, planner, from, want)
-	if err != nil {
-		return plan, err
-	}
-	return plan, safety.Check(m, from.Handed(plan.Remove...), plan.Drags)
+	return motion.Finding{Message: fmt.Sprintf("planned %d sample games: %.1f s a move, and %.0f s a reset",
+		bench.SampleGames, summary.MoveSeconds, summary.ResetSeconds)}
 }
 
 // remedy lifts one limit of the machine at a time, the likeliest first, and names the one that lets a plan be made.
@@ -89,7 +55,7 @@ func remedy(m *physical.Machine, from physical.Layout, want physical.Placement) 
 		}
 		lifted := *m
 		change.lift(&lifted)
-		if _, err := safePlan(&lifted, from, want); err == nil {
+		if _, err := bench.SafePlan(&lifted, from, want); err == nil {
 			return change.fix
 		}
 	}
@@ -133,7 +99,7 @@ func lagMarginFix(m *physical.Machine) string {
 
 // storage says when a person will be asked to take captured pieces away.
 func storage(m *physical.Machine) []motion.Finding {
-	layout, _, err := pathing.Arrange(m, m.StartLayout(), kings)
+	layout, _, err := pathing.Arrange(m, m.StartLayout(), bench.Kings)
 	if err != nil {
 		return nil
 	}
