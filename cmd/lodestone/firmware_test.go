@@ -40,6 +40,13 @@ var firmwareCases = map[string]firmwareCase{
 		require.NoError(t, err)
 		return strings.ReplaceAll(string(text), "_ms = 600", "_ms = 50") + "[service]\n" // the waits are in real time
 	}},
+	"pilotchess": {avr.PilotChess, func(t *testing.T) string {
+		text, err := os.ReadFile("../../examples/machines/pilotchess/machine.toml")
+		require.NoError(t, err)
+		// Its own acceleration would take a minute to emulate, and is too low for it to reach its speed.
+		return strings.NewReplacer("_ms = 500", "_ms = 100", "= 59.0", "= 2000.0", "drag_speed_mm_s = 294.0", "drag_speed_mm_s = 150.0").
+			Replace(string(text)) + "[[bin]]\nfrom_mm = [330.0, 0.0]\nto_mm = [330.0, 294.0]\n[service]\n"
+	}},
 }
 
 func (c firmwareCase) machine(t *testing.T) *physical.Machine {

@@ -1,6 +1,7 @@
-// The coil, which keeps its own time so that a dead host cannot leave it on.
+// The magnet: a coil, or a servo that lifts one. It keeps its own time so that a dead host cannot leave it on.
 #pragma once
 
+#include "servo.h"
 #include "settings.h"
 
 namespace coil {
@@ -13,7 +14,9 @@ static void set(bool wanted) {
     onSince = idleSince = millis();
   }
   on = wanted;
-  if (hasGantry) {
+  if (lift::fitted) {
+    lift::set(on);
+  } else if (hasGantry) {
     digitalWrite(coilPin, on ? HIGH : LOW);
   }
 }
@@ -21,6 +24,9 @@ static void set(bool wanted) {
 static void begin() {
   set(false);
   pinMode(coilPin, OUTPUT);
+  if (lift::fitted) {
+    lift::begin();
+  }
 }
 
 static bool overdue(bool moving) {

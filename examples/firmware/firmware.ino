@@ -1,11 +1,11 @@
-// Firmware for a self-moving chessboard on an Arduino Uno or Nano: two steppers, a coil and 64 reed switches.
+// Firmware for a self-moving chessboard on an Arduino Uno or Nano: two steppers, a coil or a servo, and 64 sensors.
 // Fit settings.h to your board. Lodestone's `sketch` backend speaks this protocol with no options.
 //
 //   Command               Reply
 //   go X Y SPEED ACCEL    at X Y     on arrival. Millimetres and seconds, along a straight line from rest to rest
 //   home                  at X Y     once both switches are found
 //   zero                  ok         the head is at (0, 0), for a board with no switches
-//   on, off               ok         the coil
+//   on, off               ok         the magnet. The host waits for a servo to swing
 //   scan                  a reading, as is also sent unasked at each change and every second
 //   !                     stopped    acts at once, with no line end, and switches the coil off
 //
@@ -91,7 +91,8 @@ static void pullUp(const Switch &limit) {
 // closed looks several times, as the motors' wires put spikes on a switch's.
 static bool closed(const Switch &limit) {
   for (uint8_t look = 0; look < 4; look++) {
-    if (analogueOnly(limit.pin) ? analogRead(limit.pin) > 512 : digitalRead(limit.pin) == HIGH) {
+    const bool high = analogueOnly(limit.pin) ? analogRead(limit.pin) > 512 : digitalRead(limit.pin) == HIGH;
+    if (high != (limit.level == HIGH)) {
       return false;
     }
     delayMicroseconds(200);

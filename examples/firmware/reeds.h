@@ -1,5 +1,5 @@
-// 64 reed switches behind four 16-way multiplexers. A reading is 16 hex digits, in which bit 0 is a1, bit 7 is h1 and
-// bit 63 is h8. One rank is read at a time, so that a stop never waits for a whole scan.
+// 64 reed switches or Hall sensors, behind multiplexers. A reading is 16 hex digits, in which bit 0 is a1, bit 7 is h1
+// and bit 63 is h8. One rank is read at a time, so that a stop never waits for a whole scan.
 #pragma once
 
 #include "settings.h"
@@ -8,7 +8,9 @@ namespace reeds {
 
 const unsigned long rankMS = 2;
 const unsigned long repeatMS = 1000;
-const unsigned int settleMicroseconds = 20; // for the pull-up to charge the wire
+const uint8_t addressBits = sizeof muxAddressPins;
+const uint8_t ranksPerEnable = 1 << (addressBits - 3);
+static_assert(ranksPerEnable * sizeof muxEnablePins == 8, "the address and enable pins must reach 64 sensors");
 
 // Each is a byte for each rank. A scan counts once the next agrees with it, which hides a contact's bounce.
 static uint8_t current[8], previous[8], settled[8];
@@ -19,10 +21,12 @@ static void begin() {
   if (!hasReeds) {
     return;
   }
-  for (uint8_t i = 0; i < 4; i++) {
-    digitalWrite(muxEnablePins[i], HIGH);
-    pinMode(muxEnablePins[i], OUTPUT);
-    pinMode(muxAddressPins[i], OUTPUT);
+  for (const uint8_t pin : muxEnablePins) {
+    digitalWrite(pin, HIGH);
+    pinMode(pin, OUTPUT);
+  }
+  for (const uint8_t pin : muxAddressPins) {
+    pinMode(pin, OUTPUT);
   }
   pinMode(muxSignalPin, INPUT_PULLUP);
 }
@@ -39,21 +43,23 @@ static void report() {
   reportedAt = millis();
 }
 
-// readGroup reads eight channels: the lower or the upper half of one multiplexer.
+// readGroup reads eight channels, which are one rank.
 static uint8_t readGroup(uint8_t group) {
   uint8_t files = 0;
-  digitalWrite(muxAddressPins[3], group % 2);
-  digitalWrite(muxEnablePins[group / 2], LOW);
-  for (uint8_t file = 0; file < 8; file++) {
+  for (uint8_t line = 3; line < addressBits; line++) {
+    digitalWrite(muxAddressPins[line], bitRead(group, line - 3));
+  }
+  digitalWrite(muxEnablePins[group / ranksPerEnable], LOW);
+  for (uint8_t channel = 0; channel < 8; channel++) {
     for (uint8_t line = 0; line < 3; line++) {
-      digitalWrite(muxAddressPins[line], bitRead(file, line));
+      digitalWrite(muxAddressPins[line], bitRead(channel, line));
     }
-    delayMicroseconds(settleMicroseconds);
+    delayMicroseconds(muxSettleMicroseconds);
     if (digitalRead(muxSignalPin) == LOW) {
-      bitSet(files, file);
+      bitSet(files, muxFiles[channel] - 'a');
     }
   }
-  digitalWrite(muxEnablePins[group / 2], HIGH);
+  digitalWrite(muxEnablePins[group / ranksPerEnable], HIGH);
   return files;
 }
 

@@ -11,12 +11,18 @@ const long baud = 115200;
 const Motor motors[2] = {{2, 5, HIGH}, {3, 6, HIGH}}; // X and Y; on a CoreXY, X + Y and X - Y
 const uint8_t enablePin = 8;                          // low powers the drivers; or noPin
 const uint8_t coilPin = 11;                           // high is on. Pull it down, as it floats during a start
-const Switch xSwitch = {9, -1, -2.0};
-const Switch ySwitch = {10, -1, -2.0};
-const uint8_t muxAddressPins[4] = {A0, A1, A2, A3}; // S0 to S3 of all four 16-way multiplexers
-const uint8_t muxEnablePins[4] = {4, 7, A4, A5};    // low selects one
-const uint8_t muxSignalPin = 12;                    // shared; a reed closes it to ground
-const uint8_t muxRanks[8] = {1, 2, 3, 4, 5, 6, 7, 8}; // on each multiplexer's channels 0-7 and 8-15, from file a
+const ServoPulses servo = {0, 0};                     // for a servo on coilPin, such as {2000, 1000}
+const Switch xSwitch = {9, -1, -2.0, LOW};
+const Switch ySwitch = {10, -1, -2.0, LOW};
+
+// Sensors, behind four 16-way multiplexers. For a matrix with an 8-way one for its files and another for its ranks,
+// give six address pins and one enable pin, as boards/pilotchess.h does.
+const uint8_t muxAddressPins[] = {A0, A1, A2, A3};    // the lowest bit first; the first three choose the file
+const uint8_t muxEnablePins[] = {4, 7, A4, A5};       // low selects one
+const uint8_t muxSignalPin = 12;                      // shared; a piece pulls it low
+const char muxFiles[] = "abcdefgh";                   // on channels 0 to 7
+const uint8_t muxRanks[8] = {1, 2, 3, 4, 5, 6, 7, 8}; // on each eight channels in turn
+const unsigned int muxSettleMicroseconds = 20;        // for the pull-up to charge the wire
 
 // Motion. The machine file gives the speed and the acceleration of each move.
 const bool coreXY = false;

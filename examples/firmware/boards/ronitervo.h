@@ -12,12 +12,15 @@ const long baud = 115200;
 const Motor motors[2] = {{5, 4, LOW}, {3, 2, HIGH}}; // its black motor, and its white one
 const uint8_t enablePin = noPin;
 const uint8_t coilPin = 6;
-const Switch xSwitch = {11, -1, 0.0};   // 871 steps from the e-file
-const Switch ySwitch = {A6, +1, 276.9}; // 354 steps from the sixth rank
-const uint8_t muxAddressPins[4] = {A3, A2, A1, A0};
-const uint8_t muxEnablePins[4] = {13, 9, 8, 7};
+const ServoPulses servo = {0, 0};
+const Switch xSwitch = {11, -1, 0.0, LOW};   // 871 steps from the e-file
+const Switch ySwitch = {A6, +1, 276.9, LOW}; // 354 steps from the sixth rank
+const uint8_t muxAddressPins[] = {A3, A2, A1, A0};
+const uint8_t muxEnablePins[] = {13, 9, 8, 7};
 const uint8_t muxSignalPin = 12;
+const char muxFiles[] = "abcdefgh";
 const uint8_t muxRanks[8] = {2, 1, 8, 7, 6, 5, 4, 3};
+const unsigned int muxSettleMicroseconds = 20;
 
 // Motion
 const bool coreXY = true;

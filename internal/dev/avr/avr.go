@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -50,7 +51,8 @@ type Board struct {
 		head physical.Point
 		at   time.Duration
 	}
-	host net.Conn
+	host       net.Conn
+	pulseBegan time.Duration
 }
 
 // Start builds the firmware and powers it on, until the test ends. It skips the test unless all tools are required.
@@ -130,16 +132,18 @@ func (b *Board) accept(listener net.Listener) {
 
 func (b *Board) follow(events io.Reader) {
 	for lines := bufio.NewScanner(events); lines.Scan(); {
-		var microseconds, first, second int
-		var kind string
-		_, _ = fmt.Sscan(lines.Text(), &microseconds, &kind, &first, &second) // only a step has a second number
+		words := strings.Fields(lines.Text())
+		microseconds, _ := strconv.Atoi(words[0])
+		kind := words[1]
+		first, _ := strconv.Atoi(words[2])
+		second, _ := strconv.Atoi(words[len(words)-1]) // only a step has one
 		b.mu.Lock()
 		b.state.Now = time.Duration(microseconds) * time.Microsecond
 		switch {
 		case kind == "step":
 			b.step(b.model.head(first, second))
 		case kind == "coil":
-			b.switchCoil(first == 1)
+			b.magnetPin(first == 1)
 		case b.host != nil:
 			_, _ = b.host.Write([]byte{byte(first)})
 		}

@@ -3,6 +3,7 @@ package avr
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"lodestone/physical"
@@ -13,6 +14,25 @@ const (
 	reedMM  = 8.0 // and a piece closes a reed
 	stepsMM = 0.4 // what whole steps may take from the clearance
 )
+
+// magnetPin follows the coil's pin, or a servo's pulses.
+func (b *Board) magnetPin(high bool) {
+	const tolerance, period = 50 * time.Microsecond, 20 * time.Millisecond
+	s, since := &b.state, b.state.Now-b.pulseBegan
+	switch up := (since - b.model.up).Abs() <= tolerance; {
+	case b.model.up == 0:
+		b.switchCoil(high)
+	case high:
+		if b.pulseBegan != 0 && (since-period).Abs() > period/10 {
+			b.accident("the servo's pulses came %v apart", since)
+		}
+		b.pulseBegan = s.Now
+	case !up && (since-b.model.down).Abs() > tolerance:
+		b.accident("the servo had a pulse of %v", since)
+	case up != s.CoilOn:
+		b.switchCoil(up)
+	}
+}
 
 func (b *Board) switchCoil(on bool) {
 	s := &b.state
@@ -64,7 +84,7 @@ func (b *Board) closeReeds() {
 	for square := range physical.Squares {
 		over := func(p physical.Placed) bool { return p.At.Distance(b.machine.Centre(square)) <= reedMM }
 		if slices.ContainsFunc(b.state.Pieces, over) {
-			closed |= 1 << (8*slices.Index(b.model.ranks[:], square.Rank()+1) + square.File())
+			closed |= 1 << (8*slices.Index(b.model.ranks[:], square.Rank()+1) + strings.IndexByte(b.model.files, square.String()[0]))
 		}
 	}
 	b.tell("reeds", closed)

@@ -1,9 +1,10 @@
-// An ATmega328P in simavr, wired to two stepper drivers, two switches, a coil and four multiplexers.
+// An ATmega328P in simavr, wired to two stepper drivers, two switches, a coil or a servo, and multiplexers.
 //
-//   harness FIRMWARE.elf  STEP DIRECTION (twice)  COIL  PIN KA KB LIMIT (twice)  ADDRESS (4)  ENABLE (4)  SIGNAL
+//   harness FIRMWARE.elf  STEP DIRECTION (twice)  COIL  PIN LEVEL KA KB LIMIT (twice)  BITS ADDRESS... ENABLE...  SIGNAL
 //
-// Pins have their Arduino numbers. A motor counts up while its direction pin is high, and a switch is closed while
-// KA * a + KB * b >= LIMIT, for the motors' counts a and b.
+// Pins have their Arduino numbers. A motor counts up while its direction pin is high, and a switch's pin is at LEVEL
+// while KA * a + KB * b >= LIMIT, for the motors' counts a and b. There are BITS address pins, and as many enable pins
+// as it then takes to reach 64 sensors.
 //
 //   Input, a line each                                    Output, a line each, after the time in microseconds
 //   send BYTE    to the serial port                       sent BYTE
@@ -27,11 +28,11 @@
 #include <sim_elf.h>
 
 enum { CYCLES_PER_US = 16, SLICE_US = 1000, BYTE_US = 200, TURNING_US = 30000 };
-enum { A0 = 14, A6 = 20, PINS = 22, ARGUMENTS = 24 };
+enum { A0 = 14, A6 = 20, PINS = 22, MIN_ARGUMENTS = 26 };
 
 static struct { long step, direction, count; } motors[2];
-static struct { long pin, ka, kb, limit; } switches[2];
-static long coil_pin, address_pins[4], enable_pins[4], signal_pin;
+static struct { long pin, level, ka, kb, limit; } switches[2];
+static long coil_pin, address_bits, address_pins[6], enable_pins[4], signal_pin;
 
 static avr_t *avr;
 static FILE *events;
@@ -71,15 +72,16 @@ static void drive(long pin, bool high) {
 static void drive_inputs(void) {
   int channel = 0;
   bool closed = false;
-  for (int i = 0; i < 4; i++) {
+  for (int i = 0; i < address_bits; i++) {
     channel |= levels[address_pins[i]] << i;
   }
-  for (int mux = 0; mux < 4; mux++) {
-    closed = closed || (!levels[enable_pins[mux]] && ((reeds >> (16 * mux + channel)) & 1));
+  for (int mux = 0; mux < 64 >> address_bits; mux++) {
+    closed = closed || (!levels[enable_pins[mux]] && ((reeds >> ((mux << address_bits) + channel)) & 1));
   }
   drive(signal_pin, !closed);
   for (int i = 0; i < 2; i++) {
-    drive(switches[i].pin, switches[i].ka * motors[0].count + switches[i].kb * motors[1].count < switches[i].limit);
+    const bool pressed = switches[i].ka * motors[0].count + switches[i].kb * motors[1].count >= switches[i].limit;
+    drive(switches[i].pin, pressed == switches[i].level);
   }
 }
 
@@ -188,12 +190,17 @@ static void wire(char **arguments) {
   watch(&coil_pin, &arguments);
   for (int i = 0; i < 2; i++) {
     switches[i].pin = next_number(&arguments);
+    switches[i].level = next_number(&arguments);
     switches[i].ka = next_number(&arguments);
     switches[i].kb = next_number(&arguments);
     switches[i].limit = next_number(&arguments);
   }
-  for (int i = 0; i < 8; i++) {
-    watch(i < 4 ? &address_pins[i] : &enable_pins[i - 4], &arguments);
+  address_bits = next_number(&arguments);
+  for (int i = 0; i < address_bits; i++) {
+    watch(&address_pins[i], &arguments);
+  }
+  for (int i = 0; i < 64 >> address_bits; i++) {
+    watch(&enable_pins[i], &arguments);
   }
   signal_pin = next_number(&arguments);
   avr_irq_register_notify(avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_OUTPUT), on_serial, NULL);
@@ -204,7 +211,7 @@ int main(int count, char **arguments) {
   events = fdopen(dup(STDOUT_FILENO), "w");
   dup2(STDERR_FILENO, STDOUT_FILENO); // simavr prints there
   setvbuf(stdin, NULL, _IONBF, 0);    // so that poll sees all that is unread
-  if (count != ARGUMENTS || elf_read_firmware(arguments[1], &firmware) != 0) {
+  if (count < MIN_ARGUMENTS || elf_read_firmware(arguments[1], &firmware) != 0) {
     fputs("harness: give a firmware and its wiring\n", stderr);
     return 2;
   }
