@@ -34,6 +34,7 @@ type commandLine struct {
 	Script scriptCommand `cmd:"" group:"Play" help:"Play scripted protocol sessions on the simulator."`
 	Replay replayCommand `cmd:"" group:"Play" help:"Play a PGN game on the board."`
 
+	Puzzles puzzlesCommand `cmd:"" group:"Play" help:"Solve puzzles that the gantry sets up."`
 	Lichess lichessCommand `cmd:"" group:"Play" help:"Play or watch on Lichess."`
 
 	Serve   serveCommand   `cmd:"" group:"Run the board" help:"Run the board service and its live view in the foreground."`

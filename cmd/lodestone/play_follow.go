@@ -23,6 +23,8 @@ const typedHelp = `Type a move, such as e4, Nf3 or e2e4, or one of these:
   confirm         make final the move that you made by hand
   draw            end a game between two people; on Lichess, offer a draw
   resign          give the game up
+  solution, skip  have the board play a puzzle out; go on to the next
+  stop            end the puzzles
 Ctrl-C leaves the game on the board.`
 
 // followGame prints the game that begin starts until it ends, and passes on what is typed meanwhile.
@@ -42,7 +44,9 @@ func followGame(ctx context.Context, options client.Options, begin func(context.
 		}
 		fmt.Println(notice.Text)
 		if notice.Kind == game.Ended {
-			fmt.Println("result", notice.Score)
+			if notice.Score != "" { // a run of puzzles has none
+				fmt.Println("result", notice.Score)
+			}
 			end(nil)
 		}
 	}
@@ -119,6 +123,12 @@ func obeyTyped(ctx context.Context, board *client.Client, line string) error {
 		return action.Draw.Do(ctx, board)
 	case "resign":
 		return action.Resign.Do(ctx, board, action.SideBody{})
+	case "solution":
+		return action.ShowSolution.Do(ctx, board)
+	case "skip":
+		return action.SkipPuzzle.Do(ctx, board)
+	case "stop":
+		return action.StopPuzzles.Do(ctx, board)
 	}
 	return enterWord(ctx, board, line)
 }

@@ -107,6 +107,7 @@ func (p Puzzle) For(solver physical.Colour) Puzzle {
 		return swapped
 	}
 	p.Start, p.Line, p.Also = p.Start.ColoursSwapped(), swap(p.Line), swap(p.Also)
+	p.Note = "" // it may name squares
 	return p
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"lodestone/internal/chess/puzzle"
 	"lodestone/internal/chess/rules"
@@ -10,23 +11,22 @@ import (
 
 // Searches are limited by depth, so that both of two lines are complete and the result does not depend on the computer.
 const (
-	playing   = "depth 1" // sees a hanging piece, and no combination
+	glancing  = "depth 1" // sees a hanging piece, and no combination
 	watching  = "depth 5"
 	screening = "depth 7"
-	proving   = "depth 15"
+	proving   = "depth 14"
 )
 
 // In winning chances, from -1 to 1.
 const (
-	winning  = 0.45 // about two and a half pawns
-	hopeless = 0.7  // a game that is lost by so much is given up
-	onlyBy   = 0.55 // what the solution must be better than the next best move by
+	winning = 0.45 // about two and a half pawns
+	onlyBy  = 0.55 // what the solution must be better than the next best move by
 )
 
 const (
-	maxGamePlies   = 160
+	maxGamePlies   = 140
 	maxSolverMoves = 6
-	pliesBetween   = 12 // two puzzles of one game, which would otherwise look alike
+	pliesBetween   = 8 // two puzzles of one game, which would otherwise look alike
 	minGainPawns   = 2
 )
 
@@ -36,29 +36,37 @@ type finder struct {
 	wanted func(puzzle.Puzzle) bool
 }
 
-// playGame returns the puzzles of one game. Each side tries a tempting move. If that loses, it may make a puzzle, and
-// a sound move is played in its place, so that the game stays level into the ending.
+// playGame returns the puzzles of one game. At each turn it looks deeper at the moves that are tempting at a glance.
+// Those that lose may make a puzzle. One of the others is played, so that the game stays level into the ending.
 func (f finder) playGame(random *rand.Rand) (found []puzzle.Puzzle) {
 	game, nextPuzzlePly := rules.NewGame(rules.Start()), pliesBetween
 	for game.Ply() < maxGamePlies && !game.Outcome().Over() {
 		position := game.Position()
-		tempting := f.engine.best(position, 6, playing)
-		move := tempting[random.IntN(len(tempting))].move
-		if replies := f.engine.best(position.After(move), 1, watching); len(replies) > 0 && replies[0].chances() > 0.25 {
-			sound := f.engine.best(position, 1, watching)[0]
-			if sound.chances() < -hopeless {
-				break
-			}
-			if game.Ply() >= nextPuzzlePly && replies[0].chances() >= winning && replies[0].chances()+sound.chances() > 0.25 {
-				if p, ok := f.puzzleAfter(position, move); ok {
-					found, nextPuzzlePly = append(found, p), game.Ply()+pliesBetween
-				}
-			}
-			move = sound.move
+		tempting := within(f.engine.best(position, 8, glancing), 0.3)
+		limits := watching + " searchmoves"
+		for _, l := range tempting {
+			limits += " " + l.move.String()
 		}
-		game, _ = game.Play(move) // the engine's moves are legal
+		judged := f.engine.best(position, len(tempting), limits)
+		for _, l := range judged {
+			if game.Ply() < nextPuzzlePly || l.chances() > -winning || judged[0].chances()-l.chances() < 0.25 {
+				continue
+			}
+			if p, ok := f.puzzleAfter(position, l.move); ok {
+				found, nextPuzzlePly = append(found, p), game.Ply()+pliesBetween
+			}
+		}
+		// The side that is ahead is careless, which evens the game again.
+		sound := within(judged, max(0.1, judged[0].chances()+0.2))
+		game, _ = game.Play(sound[random.IntN(len(sound))].move) // the engine's moves are legal
 	}
 	return found
+}
+
+// within returns the lines whose winning chances are within a margin of the best.
+func within(lines []line, margin float64) []line {
+	best := lines[0].chances()
+	return slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return best-l.chances() > margin })
 }
 
 // standsOut reports whether the best move wins, and no other comes near it. Any mate in one counts, so one will do.

@@ -1,7 +1,7 @@
 // Findpuzzles makes the puzzles that Lodestone ships. It has Stockfish play games against itself, and keeps
 // the positions in which a mistake can be punished in exactly one way.
 //
-//	go run ./internal/dev/findpuzzles > internal/game/puzzles/stock/builtin.csv
+//	go run ./internal/dev/findpuzzles > internal/game/modes/puzzles/stock/builtin.csv
 //
 // The same seed and the same Stockfish give the same puzzles.
 package main

@@ -5,6 +5,7 @@ import (
 	"lodestone/internal/game"
 	"lodestone/internal/game/modes/gui"
 	"lodestone/internal/game/modes/local"
+	"lodestone/internal/game/modes/puzzles"
 	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/modes/replay"
 )
@@ -16,4 +17,5 @@ var All = []func(*game.Manager) game.Mode{
 	gui.New,
 	replay.New,
 	remote.New,
+	puzzles.New,
 }

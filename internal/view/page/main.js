@@ -10,6 +10,7 @@ import "./cards/lichess-dialog.js";
 import "./cards/moves.js";
 import "./cards/new-game.js";
 import "./cards/notes.js";
+import "./cards/puzzles.js";
 import "./cards/replay.js";
 import "./cards/sensors.js";
 import "./table/felt.js";

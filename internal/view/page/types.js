@@ -20,6 +20,11 @@
  *   "pause": { body: PauseBody, reply: None },
  *   "play-on": { body: GameBody, reply: None },
  *   "promote": { body: KindBody, reply: None },
+ *   "puzzles/choices": { body: None, reply: PuzzleChoices },
+ *   "puzzles/skip": { body: None, reply: None },
+ *   "puzzles/solution": { body: None, reply: None },
+ *   "puzzles/start": { body: PuzzlesWish, reply: PuzzlesCard },
+ *   "puzzles/stop": { body: None, reply: None },
  *   "read-fen": { body: FENBody, reply: ReadPosition },
  *   "read-pgn": { body: PGNBody, reply: GameList },
  *   "replay": { body: PGNBody, reply: Noted },
@@ -231,6 +236,44 @@
 
 /**
  * @typedef {[number, number]} Point
+ */
+
+/**
+ * PuzzleChoices is what a wish for puzzles may name.
+ * @typedef {object} PuzzleChoices
+ * @property {Array<PuzzleSet>} sets
+ * @property {Record<string, number>} ratings by the solver's name
+ */
+
+/**
+ * PuzzleSet is a set of puzzles.
+ * @typedef {object} PuzzleSet
+ * @property {string} name
+ * @property {string} title
+ * @property {number} count
+ * @property {Array<string>} themes
+ */
+
+/**
+ * Card is the State of a game of this mode: all that may be shown without giving the solution away.
+ * @typedef {object} PuzzlesCard
+ * @property {string} title
+ * @property {string} message
+ * @property {string} mood "wrong", "solved" or empty
+ * @property {boolean} solving the solution may be asked for, or the puzzle skipped
+ * @property {number} rating the solver's
+ * @property {number} change that this puzzle has made to it
+ */
+
+/**
+ * Wish says which puzzles are wanted. The zero value asks for any at the solver's own rating, with no end.
+ * @typedef {object} PuzzlesWish
+ * @property {string} solver whose progress it is
+ * @property {string} set a name from the stock; empty for all, and the solver's own
+ * @property {number} rating 0 for the solver's
+ * @property {string} theme
+ * @property {number} count
+ * @property {string} side white or black; by default the one at which the person sits
  */
 
 /**
