@@ -51,6 +51,7 @@ type commandLine struct {
 	Init      initCommand      `cmd:"" group:"Set up" help:"Write a commented machine file, from a preset or a few measurements."`
 	Ports     portsCommand     `cmd:"" group:"Set up" help:"List the serial ports."`
 	Calibrate calibrateCommand `cmd:"" group:"Set up" help:"Map the board to the controller, by jogging the head under three corners."`
+	Tune      tuneCommand      `cmd:"" group:"Set up" help:"Measure where the squares are, and how fast pieces can be dragged."`
 	Doctor    doctorCommand    `cmd:"" group:"Set up" help:"Check the whole set-up, and say how to fix what is wrong."`
 
 	Gcode gcodeCommand `cmd:"" group:"Plan" help:"Print the GRBL G-code that reaches each position line of standard input."`
