@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -12,15 +13,13 @@ type gamesCommand struct {
 	PGN     bool  `name:"pgn" help:"Print the games as PGN."`
 }
 
-func (c *gamesCommand) Run(env *environment) (err error) {
+func (c *gamesCommand) Run(env *environment) error {
 	kept := archive.In(env.home)
 	if !c.PGN && len(c.Numbers) == 0 {
 		return listGames(kept)
 	}
 	if len(c.Numbers) == 0 {
-		if c.Numbers, err = kept.Numbers(); err != nil {
-			return err
-		}
+		return kept.Export(os.Stdout)
 	}
 	for _, number := range c.Numbers {
 		text, err := kept.Text(number)
@@ -37,7 +36,9 @@ func (c *gamesCommand) Run(env *environment) (err error) {
 func listGames(kept archive.Archive) error {
 	games, err := kept.List(0)
 	for _, game := range games {
-		fmt.Println(title(game))
+		if err = errors.Join(err, game.Damaged); game.Damaged == nil {
+			fmt.Println(title(game.Game))
+		}
 	}
 	if len(games) == 0 && err == nil {
 		fmt.Fprintln(os.Stderr, "No game has been kept yet.")

@@ -56,8 +56,12 @@ func ListKept(kept archive.Archive) (GameList, error) {
 	if numbers, _ := kept.Numbers(); len(numbers) > maxListed {
 		list.Total = len(numbers)
 	}
-	for _, g := range slices.Backward(games) {
-		list.Games = append(list.Games, listed(g))
+	for _, entry := range slices.Backward(games) {
+		row := listed(entry.Game)
+		if entry.Damaged != nil {
+			row.Players = "A damaged file"
+		}
+		list.Games = append(list.Games, row)
 	}
 	return list, nil
 }

@@ -4,7 +4,9 @@ package game
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"lodestone/internal/chess/rules"
 	"lodestone/physical"
@@ -20,6 +22,19 @@ func (m *Manager) start(from rules.Position, setup Setup, client *Session) error
 	return m.Do(func(t *Table) error { return t.Begin(rules.NewGame(from), setup, client) })
 }
 
+// Arrange has the gantry set a position up for whoever moves first. The pieces face as they did, since turning them
+// round moves every one.
+func (m *Manager) Arrange(position rules.Position) error { return m.arrange(position, nil) }
+
+func (m *Manager) arrange(position rules.Position, client *Session) error {
+	return m.Do(func(t *Table) error { return t.Begin(rules.NewGame(position), Setup{Turned: t.Game.Turned}, client) })
+}
+
+// SetLevel is the table's.
+func (m *Manager) SetLevel(level int) error {
+	return m.Do(func(t *Table) error { return t.SetLevel(level) })
+}
+
 // TakeBack returns to the last turn of a person's. Where the opponent is elsewhere it asks for that, or agrees to it.
 func (m *Manager) TakeBack() error { return m.request(TakeBack{}) }
 
@@ -33,7 +48,8 @@ func (m *Manager) request(r Request) error {
 	return m.Do(func(t *Table) error { return t.mode().Handle(t, r) })
 }
 
-// Assume records that a person has set a position up. The game goes on if that is its position; else one begins there.
+// Assume records that a person has set a position up, facing as the game does. The game goes on if that is its
+// position; else one begins there.
 func (m *Manager) Assume(ctx context.Context, position rules.Position) error {
 	m.Board().Steady(ctx)
 	return m.Do(func(t *Table) error {
@@ -41,19 +57,30 @@ func (m *Manager) Assume(ctx context.Context, position rules.Position) error {
 		if holds := t.Policy().Holds; holds != nil {
 			return t.assumeHeld(position, holds)
 		}
-		if err := t.Board.Assume(position.Placement()); err != nil {
+		if err := t.Board.Assume(g.placement(position)); err != nil {
 			return err
 		}
-		if g.Moves.Ply() > 0 && g.Moves.Position() == position && !g.Turned {
+		if g.goesOnFrom(position) {
 			g.lastByHand = false
-			t.Save()
+			t.saveGame()
 			return nil
 		}
-		t.Replace(rules.NewGame(position), Setup{})
+		t.Replace(rules.NewGame(position), Setup{Turned: g.Turned})
 		t.SetMoves(g.Moves, false)
-		t.display = display{} // on the person's word
+		t.display = display{turned: g.Turned} // on the person's word
 		return nil
 	})
+}
+
+// goesOnFrom reports whether a position that a person gives is the game's. They may leave out the move counters and,
+// where the game's moves tell them, the castling rights and en passant.
+func (g *Game) goesOnFrom(given rules.Position) bool {
+	own := g.Moves.Position()
+	if g.Moves.Ply() == 0 {
+		return own.Same(given) && g.HasPerson() && !g.Result.Over()
+	}
+	bare := strings.Contains(given.FEN(), " - - ") && given.Placement() == own.Placement() && given.Turn() == own.Turn()
+	return (bare || own.Same(given)) && (!g.Result.Over() || given != rules.Start())
 }
 
 // assumeHeld is Assume for a game that holds the board. A board with a fault, which may have lost track of its pieces,
@@ -76,11 +103,15 @@ func (t *Table) assumeHeld(position rules.Position, holds error) error {
 	return nil
 }
 
-// Resume is the board's, and also lets a clock run that was held after a restart.
+// Resume is the board's, and also lets a held clock run, and saves a game that could not be.
 func (m *Manager) Resume(ctx context.Context, fault int) error {
 	err := m.Board().Resume(ctx, fault)
 	if err == nil {
-		m.Update(func(t *Table) { t.Game.Clock.Held = false })
+		m.Update(func(t *Table) {
+			if t.Game.Clock.Held = false; errors.Is(t.unsaved, errUnsaved) {
+				t.Save()
+			}
+		})
 	}
 	return err
 }

@@ -50,13 +50,15 @@ type Clock struct {
 	Running bool             // for the side to move
 	Held    bool             // after a restart, until somebody moves or resumes
 
+	initial  [2]time.Duration // what Left was before the first ply whose time is noted
 	warnedAt [2]time.Duration // by colour: the last of shortTimes that was published
 	side     physical.Colour
 	since    time.Time
 }
 
 func newClock(control TimeControl) Clock {
-	return Clock{TimeControl: control, Left: [2]time.Duration{control.Base, control.Base}}
+	left := [2]time.Duration{control.Base, control.Base}
+	return Clock{TimeControl: control, Left: left, initial: left}
 }
 
 // IsSet reports whether the game is timed.
@@ -88,6 +90,15 @@ func (c *Clock) press(side physical.Colour) {
 	c.Held = false
 	if c.IsSet() {
 		c.Left[side] += c.Increment
+	}
+}
+
+// rewindClock sets both clocks to what they were when the position arose.
+func (g *Game) rewindClock() {
+	g.Clock.Left, g.Clock.warnedAt = g.Clock.initial, [2]time.Duration{}
+	for ply, note := range g.notes {
+		side := g.mover(ply)
+		g.Clock.Left[side] = cmp.Or(note.Left, g.Clock.Left[side])
 	}
 }
 
@@ -128,23 +139,18 @@ func (t *Table) runClock(atRest bool) (again time.Time) {
 	if t.Policy().Remote {
 		return again
 	}
-	position := g.Moves.Position()
 	if !g.Clock.IsSet() || g.Clock.Held || g.Result.Over() || !atRest {
 		g.Clock.Stop()
 		return again
 	}
-	side := position.Turn()
+	side := g.Moves.Position().Turn()
 	g.Clock.Start(side)
-	switch left := g.Clock.Left[side]; {
-	case left > 0:
-		if time.Since(t.savedAt) >= clockSavePeriod {
-			t.saveGame()
-		}
-		return time.Now().Add(min(t.warnOfTime(side), clockSavePeriod))
-	case position.CanMate(side.Other()):
-		t.End(LossOf(side, FlagFall))
-	default:
-		t.End(Result{Draw, FlagFall})
+	if g.Clock.Left[side] == 0 {
+		t.End(g.LossOf(side, FlagFall))
+		return again
 	}
-	return again
+	if time.Since(t.savedAt) >= clockSavePeriod {
+		t.saveGame()
+	}
+	return time.Now().Add(min(t.warnOfTime(side), clockSavePeriod))
 }

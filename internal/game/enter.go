@@ -47,6 +47,11 @@ func (s Status) Busy() bool {
 	return errors.Is(err, ErrSettingUp) || errors.Is(err, ErrTheirTurn) || errors.Is(err, ErrNotYours) && !s.Game.Both(player.Engine)
 }
 
+// InProgress reports whether starting another game would break off a person's.
+func (s Status) InProgress() bool {
+	return s.Ply > 0 && s.Game.HasPerson() && !s.Game.Result.Over() && !s.Policy.Unkept
+}
+
 // Final reports whether the game has ended in a way that no takeback undoes.
 func (s Status) Final() bool { return s.Policy.final(&s.Game) }
 

@@ -5,20 +5,26 @@
 package game
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"time"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/game/archive"
 	"lodestone/internal/game/player"
 	"lodestone/internal/machine/config"
+	"lodestone/internal/sys/textfile"
 	"lodestone/physical"
 )
 
 // Setup is how a game is to be played.
 type Setup struct {
 	Players [2]player.Kind // by colour
-	Level   int            // of the engine; 0 for the machine file's
+	Names   [2]string      // of the people among them, where they are known
+	Level   int            // of the engine; 0 for the one in force
 	Clock   TimeControl
 	Turned  bool // the pieces are turned round, with Black on ranks 1 and 2
 
@@ -26,7 +32,8 @@ type Setup struct {
 	State  any    `json:"-"` // that mode's
 	Sequel bool   `json:"-"` // whoever attends the last game attends this one, and is not told that it was replaced
 
-	cause error // why it replaces the last game, if no client asked for it
+	adjust func(*Game) // before it is first saved
+	cause  error       // why it replaces the last game, if no client asked for it
 }
 
 // Check returns an error if no game can be played so.
@@ -42,7 +49,16 @@ func (s Setup) Check() error {
 	if s.Level < 0 || s.Level > config.MaxLevel {
 		return fmt.Errorf("the level is from 1 to %d, not %d", config.MaxLevel, s.Level)
 	}
-	return s.Clock.check()
+	return cmp.Or(checkName(s.Names[0]), checkName(s.Names[1]), s.Clock.check())
+}
+
+// checkName refuses what a kept game could not give back as it was.
+func checkName(name string) error {
+	const most = 40
+	if utf8.RuneCountInString(name) > most || name != textfile.Printable(name) || strings.ContainsAny(name, "{}/") {
+		return fmt.Errorf("%.50q is no name: one has at most %d printable characters, and none of { } /", name, most)
+	}
+	return nil
 }
 
 // Game is a game at one moment.
@@ -55,14 +71,16 @@ type Game struct {
 	Clock   Clock
 	Turned  bool
 	Result  Result
-	Began   time.Time
 	Mode    string
 	State   any // its mode's. Every Status shares it, so replace it and never edit it
-	Record  int // its number in the archive; 0 until it has something to keep
 
-	Kept       *rules.Game `json:"-"` // the moves that the archive has
-	HandSides  [2]bool     `json:"-"` // by colour: it is moved by hand, whoever has the seat
-	lastByHand bool        // the last move was made on the board
+	Key          archive.Key    `json:"-"` // with when it began
+	Kept         *rules.Game    `json:"-"` // the moves that the archive has
+	HandSides    [2]bool        `json:"-"` // by colour: it is moved by hand, whoever has the seat
+	lastByHand   bool           // the last move was made on the board
+	notes        []archive.Note // of the first plies
+	program      string         // the engine that has played in it, by its own name
+	machineLevel int            // that of the machine file when Level was chosen
 }
 
 // Square turns a square of the game into the board's, or the other way.
@@ -94,6 +112,11 @@ func (g *Game) Both(kind player.Kind) bool { return g.Players == Both(kind) }
 
 // Both returns two seats with players of one kind.
 func Both(kind player.Kind) [2]player.Kind { return [2]player.Kind{kind, kind} }
+
+// HasPerson reports whether a person has taken a seat.
+func (g *Game) HasPerson() bool {
+	return slices.Contains(g.Players[:], player.Hand) || slices.Contains(g.Players[:], player.Page)
+}
 
 // Person returns the side and the kind of the person who is asking: the only one, or else the one to move.
 func (g *Game) Person() (physical.Colour, player.Kind) {
@@ -135,8 +158,11 @@ type Result struct {
 // Over reports whether the game has ended.
 func (r Result) Over() bool { return r != Result{} }
 
-// LossOf returns a win for the other side.
-func LossOf(side physical.Colour, reason Reason) Result {
+// LossOf returns a win for the other side or, if no series of legal moves would let that mate, a draw.
+func (g *Game) LossOf(side physical.Colour, reason Reason) Result {
+	if !g.Moves.Position().CanWin(side.Other()) {
+		return Result{Draw, reason}
+	}
 	return Result{[...]string{physical.White: BlackWins, physical.Black: WhiteWins}[side], reason}
 }
 
@@ -161,3 +187,11 @@ func ReportedResult(score string, moves *rules.Game) Result {
 
 // SameMoves reports whether two games have the same start and the same moves.
 func SameMoves(a, b *rules.Game) bool { return a.Ply() == b.Ply() && a.Extends(b) }
+
+// SharedPlies returns how many moves two games with the same start have in common.
+func SharedPlies(a, b *rules.Game) int {
+	for b = b.At(a.Ply()); b.Ply() > 0 && !a.Extends(b); {
+		b = b.At(b.Ply() - 1)
+	}
+	return b.Ply()
+}

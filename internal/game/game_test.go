@@ -209,7 +209,7 @@ func TestAReplayPausesStepsSurvivesAHaltAndIsPlayedOn(t *testing.T) {
 
 		require.NoError(t, local.PlayOn(b.games, twoPeople))
 		b.enter("Nf6")
-		assert.Contains(t, b.kept(), "4. Ba4 Nf6 *")
+		assert.Contains(t, b.kept(), "4. Ba4 Nf6 { Player takes over } *")
 	})
 }
 

@@ -68,7 +68,7 @@ func (t *Table) readGestures(u sense.Update) {
 	c := seen.claim
 	*seen = gestures{}
 	if c != nil && g.Both(player.Open) && g.Moves.Ply() == 0 && g.Moves.Position().Same(rules.Start()) {
-		setup := Setup{Players: Both(player.Engine), Level: g.Level, Turned: g.Turned, cause: errClaimed}
+		setup := Setup{Players: Both(player.Engine), Turned: g.Turned, cause: errClaimed}
 		setup.Players[c.side] = player.Hand
 		if c.turn {
 			setup.Turned = c.side == physical.Black
@@ -144,14 +144,14 @@ func (t *Table) endByKings(e recognise.Kings) {
 	}
 	after[g.Square(white)], after[g.Square(black)] = 'K', 'k'
 	if !g.Result.Over() && !t.Policy().Unkept && g.Moves.Ply() > 0 {
-		reason := Resignation
-		if e.Result == Draw {
-			reason = Agreement
+		result := Result{Draw, Agreement}
+		if loser := slices.Index([]string{physical.White: BlackWins, physical.Black: WhiteWins}, e.Result); loser >= 0 {
+			result = g.LossOf(physical.Colour(loser), Resignation)
 		}
-		t.End(Result{e.Result, reason})
+		t.End(result)
 	}
 	t.Board.Add(board.Job{Want: after, HandFrom: &before, Move: true})
-	_ = t.Begin(rules.NewGame(rules.Start()), Setup{Level: g.Level, Turned: g.Turned, cause: errKings}, nil) // there is no fault
+	_ = t.Begin(rules.NewGame(rules.Start()), Setup{Turned: g.Turned, cause: errKings}, nil) // there is no fault
 }
 
 // refuseGesture reports whether the game holds the board, and if so names the pieces that must go back.

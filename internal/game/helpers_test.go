@@ -198,13 +198,7 @@ func (b *table) at(square string) physical.Point {
 
 func (b *table) kept() string {
 	b.t.Helper()
-	numbers, err := b.games.Archive().Numbers()
-	require.NoError(b.t, err)
-	var all []byte
-	for _, number := range numbers {
-		text, err := b.games.Archive().Text(number)
-		require.NoError(b.t, err)
-		all = append(all, text...)
-	}
-	return string(all)
+	var all strings.Builder
+	require.NoError(b.t, b.games.Archive().Export(&all))
+	return all.String()
 }

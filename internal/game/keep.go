@@ -2,7 +2,10 @@ package game
 
 import (
 	"cmp"
+	"crypto/rand"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"lodestone/internal/chess/pgn"
@@ -11,19 +14,33 @@ import (
 	"lodestone/physical"
 )
 
+const (
+	site = "Lodestone"
+	// resumeTag holds what an unfinished game needs to be taken up: the tag's version, each side's kind of player, the
+	// level, and each clock in milliseconds.
+	resumeTag, resumeForm = "LodestoneResume", "1 %s %s %d %d %d"
+	openSeat              = "open"
+	someone, nobodyKnown  = "Player", "?"
+)
+
+// seatTags name whoever has each seat of an unfinished game.
+var seatTags = [2]string{"LodestoneWhite", "LodestoneBlack"}
+
+var errUnsaved = errors.New("the game cannot be saved")
+
 // Save puts the game in the archive, and where a restart finds it.
 func (t *Table) Save() {
-	defer t.wake()
-	unkept := t.keep()
-	t.saveGame()
-	if unkept != nil {
-		t.failToSave(unkept)
+	if g := &t.Game; g.Clock.IsSet() && g.Moves.Ply() > 0 { // the last mover's clock stands, but a server may correct it
+		g.note(g.Moves.Ply() - 1).Left = g.Clock.Left[g.Moves.Position().Turn().Other()]
 	}
+	t.keep()
+	t.saveGame()
+	t.wake()
 }
 
 func (t *Table) failToSave(err error) {
-	t.Log.Error("the game cannot be saved", "error", err)
-	t.unsaved = fmt.Errorf("the game cannot be saved: %w", err)
+	t.Log.Error(errUnsaved.Error(), "error", err)
+	t.unsaved = fmt.Errorf("%w: %w", errUnsaved, err)
 	for s := range t.sessions {
 		if !s.toldUnsaved {
 			s.toldUnsaved = true
@@ -32,47 +49,83 @@ func (t *Table) failToSave(err error) {
 	}
 }
 
-func (t *Table) keep() (err error) {
+func (t *Table) keep() {
 	g, policy := &t.Game, t.Policy()
 	switch {
-	case policy.Unkept:
-		return nil
-	case g.Record == 0 && g.Moves.Ply() == 0 && g.Result == ResultOf(g.Moves): // nothing has happened
-		return nil
+	case policy.Unkept, g.Kept == nil && g.Moves.Ply() == 0:
+		return
 	case policy.Browses && g.Kept != nil && g.Kept.Ply() > g.Moves.Ply() && g.Kept.Extends(g.Moves):
-		return nil // the person may only be looking back through it
-	case g.Record == 0:
-		if g.Record, err = t.archive.Archive.Reserve(); err != nil {
-			return err
-		}
+		return // the person may only be looking back through it
+	case g.Key.ID == "" && g.Key.Number == 0:
+		g.Key.ID = rand.Text()[:12]
 	}
 	g.Kept = g.Moves
-	t.archive.Put(archive.Record{Number: g.Record, Tags: append(g.tags(), policy.Tags...), Moves: g.Moves, Result: g.Result.Score})
-	return nil
+	g.Key.Number = t.archive.Put(archive.Record{
+		Key: g.Key, Tags: append(g.tags(), policy.Tags...), Names: [2]string{g.name(physical.White), g.name(physical.Black)},
+		Moves: g.Moves, Notes: slices.Clone(g.notes), Result: g.Result.Score,
+	})
 }
 
-func (g *Game) tags() []pgn.Tag {
-	tags := []pgn.Tag{
-		{Name: "Event", Value: "Casual game"}, {Name: "Site", Value: "Lodestone"},
-		{Name: "Date", Value: g.Began.Format("2006.01.02")}, {Name: "Round", Value: "-"},
-		{Name: "White", Value: g.name(physical.White)}, {Name: "Black", Value: g.name(physical.Black)},
-		{Name: "Time", Value: g.Began.Format(time.TimeOnly)},
+func (g *Game) tags() (tags []pgn.Tag) {
+	add := func(name, value string) { tags = append(tags, pgn.Tag{Name: name, Value: value}) }
+	add("Event", "Casual game")
+	add("Site", site)
+	add("Round", "-")
+	add("Engine", g.program)
+	for side, name := range []string{physical.White: "WhiteType", physical.Black: "BlackType"} {
+		add(name, map[player.Kind]string{player.Hand: "human", player.Page: "human", player.Engine: "program"}[g.Players[side]])
 	}
 	if g.Clock.IsSet() {
-		tags = append(tags, pgn.Tag{Name: "TimeControl", Value: fmt.Sprintf("%.0f+%.0f", g.Clock.Base.Seconds(), g.Clock.Increment.Seconds())})
+		add("TimeControl", fmt.Sprint(g.Clock.Base.Round(time.Millisecond).Seconds(), "+", g.Clock.Increment.Round(time.Millisecond).Seconds()))
 	}
 	if g.Result.Reason == FlagFall {
-		tags = append(tags, pgn.Tag{Name: "Termination", Value: "time forfeit"})
+		add("Termination", "time forfeit")
+	}
+	if !g.Result.Over() && g.hasOwnSeats() {
+		left := g.Clock.Left
+		add(resumeTag, fmt.Sprintf(resumeForm, cmp.Or(g.Players[0], openSeat), cmp.Or(g.Players[1], openSeat), g.Level, left[0].Milliseconds(), left[1].Milliseconds()))
+		add(seatTags[0], g.Names[0])
+		add(seatTags[1], g.Names[1])
 	}
 	return tags
 }
 
+func (g *Game) hasOwnSeats() bool { return Setup{Players: g.Players}.Check() == nil }
+
 func (g *Game) name(side physical.Colour) string {
-	switch kind := g.Players[side]; {
-	case kind == player.Engine:
+	switch g.Players[side] {
+	case player.Engine:
 		return fmt.Sprint("Lodestone level ", g.Level)
-	case kind == player.Hand, kind == player.Page:
-		return cmp.Or(g.Names[side], "Player")
+	case player.Hand, player.Page:
+		return cmp.Or(g.Names[side], someone)
 	}
-	return cmp.Or(g.Names[side], "?")
+	return cmp.Or(g.Names[side], nobodyKnown)
+}
+
+// note returns that of a ply, counted from 0.
+func (g *Game) note(ply int) *archive.Note {
+	g.notes = append(g.notes, make([]archive.Note, max(0, ply+1-len(g.notes)))...)
+	return &g.notes[ply]
+}
+
+// mover returns the side that played a ply, counted from 0.
+func (g *Game) mover(ply int) physical.Colour {
+	return (g.Moves.At(0).Position().Turn() + physical.Colour(ply%2)) % 2
+}
+
+// credit gives the moves so far to those who have the seats, before others take those.
+func (g *Game) credit() {
+	for ply := range g.Moves.Ply() {
+		note := g.note(ply)
+		note.By = cmp.Or(note.By, g.name(g.mover(ply)))
+	}
+}
+
+// putAway sees that the archive has all of the game in hand, since the saved game is about to be another.
+func (t *Table) putAway() {
+	if g := &t.Game; g.Kept != nil && g.Clock.IsSet() && !g.Result.Over() { // its clock has run since the last move
+		g.Clock.read()
+		t.keep()
+	}
+	t.archive.Flush()
 }

@@ -127,7 +127,7 @@ func TestASubscriberHearsGameAfterGame(t *testing.T) {
 		}
 		assert.Equal(t, []string{
 			"began", "level", "e2e4", "f7f5", "rejected", "d1h5+", "black 1m0s", "black 10s", "result1-0",
-			"began", "began", "level", "skipped", "f2f3", "e7e5", "g2g4", "d8h4+", "result0-1",
+			"began", "began", "skipped", "f2f3", "e7e5", "g2g4", "d8h4+", "result0-1",
 		}, heard)
 	})
 }

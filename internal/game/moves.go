@@ -6,6 +6,7 @@ package game
 import (
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/game/archive"
 	"lodestone/internal/game/player"
 	"lodestone/pathing"
 )
@@ -48,8 +49,13 @@ func (t *Table) SetMoves(moves *rules.Game, lastByHand bool) {
 	if !policy.Remote {
 		g.Clock.Stop()
 	}
-	if g.Result.Over() && !policy.Browses && moves.Ply() < g.Moves.Ply() { // the finished game stays in the archive
-		g.Record, g.Kept = 0, nil
+	if shared := SharedPlies(moves, g.Moves); shared < g.Moves.Ply() {
+		if g.notes = g.notes[:min(len(g.notes), shared)]; !policy.Remote {
+			g.rewindClock()
+		}
+		if g.Result.Over() && !policy.Browses { // the finished game stays in the archive
+			g.Key, g.Kept = archive.Key{Began: g.Key.Began}, nil
+		}
 	}
 	g.Moves, g.lastByHand, g.Result = moves, lastByHand, Result{}
 	if !policy.OwnResult {

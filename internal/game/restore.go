@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,7 +9,9 @@ import (
 
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/game/archive"
 	"lodestone/internal/game/follow"
+	"lodestone/internal/game/player"
 	"lodestone/internal/sys/atomicfile"
 	"lodestone/physical"
 )
@@ -21,6 +24,9 @@ func (t *Table) restore() {
 	if status.Want != nil {
 		standing = *status.Want
 	}
+	if t.Saved != "" {
+		t.archive.Archive.Sweep()
+	}
 	var err error
 	if t.Game, err = ReadSaved(t.Saved, t.modes...); err != nil {
 		t.Game = Game{}
@@ -28,6 +34,13 @@ func (t *Table) restore() {
 		return
 	}
 	g := &t.Game
+	g.machineLevel = cmp.Or(g.machineLevel, t.Config.Game.Level) // version 1 has none
+	if g.Moves.Ply() == 0 && g.Both(player.Open) {
+		g.Level, g.machineLevel = t.levelInForce(g), t.Config.Game.Level
+	}
+	if g.Kept != nil && !t.archive.Archive.Has(archive.Record{Key: g.Key, Moves: g.Kept, Result: g.Result.Score}) {
+		t.keep()
+	}
 	moves, holds := g.Moves, t.Policy().Holds != nil
 	switch {
 	case status.Fault.Kind == board.UnknownLayout, g.placement(moves.Position()) == standing:
@@ -39,13 +52,10 @@ func (t *Table) restore() {
 		t.Board.Restore(t.Job(moves, nil))
 	default:
 		if later := follow.Reach(moves, g.orient(standing)); later != nil {
-			g.Moves, g.Result = later, ResultOf(later)
+			t.SetMoves(later, false)
 		} else {
 			t.beginFrom(standing, errors.New("the saved game is older than the position on the board"))
 		}
-	}
-	if g.Record != 0 && !t.Passive {
-		_ = t.keep() // it has its number, so this cannot fail
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/game/archive"
 	"lodestone/internal/game/player"
 	"lodestone/internal/sys/atomicfile"
 )
@@ -18,24 +19,33 @@ const savedVersion = 2
 
 // saved is the file that holds the game in hand. Games are written as in a position command.
 type saved struct {
-	Version     int            `json:"version"`
-	Moves       string         `json:"moves"`
-	LastByHand  bool           `json:"last_by_hand,omitempty"`
-	Players     [2]player.Kind `json:"players"`
-	Names       [2]string      `json:"names,omitzero"`
-	Turned      bool           `json:"turned,omitempty"`
-	Level       int            `json:"level"`
-	BaseMS      int64          `json:"base_ms,omitempty"`
-	IncrementMS int64          `json:"increment_ms,omitempty"`
-	LeftMS      [2]int64       `json:"left_ms,omitzero"`
-	Score       string         `json:"score,omitempty"`
-	Reason      Reason         `json:"reason,omitempty"`
-	Began       time.Time      `json:"began"`
-	Record      int            `json:"record,omitempty"`
-	Kept        string         `json:"kept,omitempty"` // the archive's moves, where they are not the game's
-	Mode        string         `json:"mode"`
-	State       any            `json:"state,omitempty"` // what the mode has saved
+	Version      int            `json:"version"`
+	Moves        string         `json:"moves"`
+	LastByHand   bool           `json:"last_by_hand,omitempty"`
+	Players      [2]player.Kind `json:"players"`
+	Names        [2]string      `json:"names,omitzero"`
+	Turned       bool           `json:"turned,omitempty"`
+	Level        int            `json:"level"`
+	BaseMS       int64          `json:"base_ms,omitempty"`
+	IncrementMS  int64          `json:"increment_ms,omitempty"`
+	LeftMS       [2]int64       `json:"left_ms,omitzero"`
+	Score        string         `json:"score,omitempty"`
+	Reason       Reason         `json:"reason,omitempty"`
+	Began        time.Time      `json:"began"`
+	Record       int            `json:"record,omitempty"`
+	ID           string         `json:"id,omitempty"`
+	Notes        []archive.Note `json:"notes,omitempty"`
+	InitialMS    [2]int64       `json:"initial_ms,omitzero"`
+	Program      string         `json:"program,omitempty"`
+	MachineLevel int            `json:"machine_level"`
+	Kept         string         `json:"kept,omitempty"` // the archive's moves, where they are not the game's
+	Mode         string         `json:"mode"`
+	State        any            `json:"state,omitempty"` // what the mode has saved
 }
+
+func ms(count int64) time.Duration       { return time.Duration(count) * time.Millisecond }
+func fromMS(c [2]int64) [2]time.Duration { return [2]time.Duration{ms(c[0]), ms(c[1])} }
+func toMS(d [2]time.Duration) [2]int64   { return [2]int64{d[0].Milliseconds(), d[1].Milliseconds()} }
 
 func (t *Table) saveGame() {
 	t.savedAt, t.unsaved = time.Now(), nil
@@ -58,8 +68,9 @@ func (g *Game) saved() saved {
 	s := saved{
 		Version: savedVersion, Moves: g.Moves.String(), LastByHand: g.lastByHand, Players: g.Players, Names: g.Names, Level: g.Level, Turned: g.Turned,
 		BaseMS: g.Clock.Base.Milliseconds(), IncrementMS: g.Clock.Increment.Milliseconds(),
-		LeftMS: [2]int64{g.Clock.Left[0].Milliseconds(), g.Clock.Left[1].Milliseconds()},
-		Score:  g.Result.Score, Reason: g.Result.Reason, Began: g.Began, Record: g.Record, Mode: g.Mode,
+		LeftMS: toMS(g.Clock.Left), InitialMS: toMS(g.Clock.initial),
+		Score: g.Result.Score, Reason: g.Result.Reason, Began: g.Key.Began, Record: g.Key.Number, ID: g.Key.ID, Mode: g.Mode,
+		Notes: g.notes, Program: g.program, MachineLevel: g.machineLevel,
 	}
 	if g.Kept != nil && g.Kept != g.Moves {
 		s.Kept = g.Kept.String()
@@ -72,18 +83,19 @@ func (s saved) game() (g Game, err error) {
 	if s.Version < 1 || s.Version > savedVersion {
 		return g, fmt.Errorf("it is version %d, and this Lodestone reads up to version %d", s.Version, savedVersion)
 	}
-	ms := func(count int64) time.Duration { return time.Duration(count) * time.Millisecond }
 	g = Game{
 		Number: 1, lastByHand: s.LastByHand, Players: s.Players, Names: s.Names, Level: s.Level, Result: Result{s.Score, s.Reason},
-		Turned: s.Turned, Began: s.Began, Record: s.Record, Clock: newClock(TimeControl{ms(s.BaseMS), ms(s.IncrementMS)}),
+		Turned: s.Turned, Key: archive.Key{Number: s.Record, ID: s.ID, Began: s.Began}, Clock: newClock(TimeControl{ms(s.BaseMS), ms(s.IncrementMS)}),
+		notes: s.Notes, program: s.Program, machineLevel: s.MachineLevel,
 	}
-	g.Clock.Left, g.Clock.Held = [2]time.Duration{ms(s.LeftMS[0]), ms(s.LeftMS[1])}, g.Clock.IsSet() && !g.Result.Over()
+	g.Clock.Left, g.Clock.initial = fromMS(s.LeftMS), fromMS(cmp.Or(s.InitialMS, s.LeftMS))
+	g.Clock.Held = g.Clock.IsSet() && !g.Result.Over()
 	if g.Moves, err = rules.ParseGame(s.Moves, nil); err != nil {
 		return g, err
 	}
 	if s.Kept != "" {
 		g.Kept, err = rules.ParseGame(s.Kept, g.Moves)
-	} else if s.Record != 0 {
+	} else if s.Record != 0 || s.ID != "" {
 		g.Kept = g.Moves
 	}
 	return g, err

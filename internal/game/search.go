@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -15,6 +16,7 @@ import (
 type search struct {
 	moves      *rules.Game
 	gameNumber int
+	level      int
 	cancel     context.CancelFunc
 	guess      *rules.Move
 	move       *rules.Move
@@ -38,7 +40,7 @@ func (t *Table) toSearch() *rules.Game {
 
 func (t *Table) tickSearch(status board.Status) (again time.Time) {
 	due := t.toSearch()
-	if s := t.search; s != nil && (due == nil || s.gameNumber != t.Game.Number || !SameMoves(s.moves, due)) {
+	if s := t.search; s != nil && (due == nil || s.gameNumber != t.Game.Number || s.level != t.Game.Level || !SameMoves(s.moves, due)) {
 		s.cancel()
 		t.search = nil
 	}
@@ -48,6 +50,8 @@ func (t *Table) tickSearch(status board.Status) (again time.Time) {
 	switch s := t.search; {
 	case s == nil || !Shown(status):
 	case s.move != nil && t.Ready(status) && SameMoves(s.moves, t.Game.Moves):
+		g := &t.Game
+		g.note(g.Moves.Ply()).By, g.program = t.engine.Name(g.Level), cmp.Or(t.engine.Program(), g.program)
 		if err := t.Play(Move{Move: *s.move}); err != nil {
 			t.Log.Error("the engine's move is refused", "error", err)
 		}
@@ -60,7 +64,7 @@ func (t *Table) tickSearch(status board.Status) (again time.Time) {
 func (t *Table) startSearch(moves *rules.Game) {
 	g, m, engine := &t.Game, t.games, t.engine
 	ctx, cancel := context.WithCancel(m.ctx)
-	s := &search{moves: moves, gameNumber: g.Number, cancel: cancel}
+	s := &search{moves: moves, gameNumber: g.Number, level: g.Level, cancel: cancel}
 	t.search = s
 	g.Clock.read()
 	turn := player.Turn{

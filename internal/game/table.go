@@ -2,6 +2,7 @@ package game
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/archive"
 	"lodestone/internal/game/player"
+	"lodestone/internal/machine/config"
 	"lodestone/pathing"
 	"lodestone/physical"
 )
@@ -117,17 +119,53 @@ func (t *Table) Replace(moves *rules.Game, setup Setup) {
 		}
 	}
 	t.Publish(Event{Kind: Replaced, Err: setup.cause})
+	t.putAway()
 	t.setMode(setup.Mode, setup.State)
-	was := t.Game
-	t.Game = Game{
-		Number: was.Number + 1, Mode: was.Mode, State: was.State, Players: setup.Players, Level: cmp.Or(setup.Level, t.Config.Game.Level),
-		Clock: newClock(setup.Clock), Began: time.Now(), Moves: moves, Turned: setup.Turned,
+	was, g := t.Game, &t.Game
+	*g = Game{
+		Number: was.Number + 1, Mode: was.Mode, State: was.State, Moves: moves, Key: archive.Key{Began: time.Now()},
+		Players: setup.Players, Names: setup.Names, Clock: newClock(setup.Clock), Turned: setup.Turned,
+		Level: cmp.Or(setup.Level, t.levelInForce(&was)), machineLevel: t.Config.Game.Level,
+	}
+	for side, kind := range g.Players {
+		if kind == player.Engine {
+			g.Names[side] = ""
+		}
+	}
+	if moves == was.Moves { // others play on from it, with clocks of their own
+		was.credit()
+		for ply := range moves.Ply() {
+			g.note(ply).By = was.notes[ply].By
+		}
+	}
+	if setup.adjust != nil {
+		setup.adjust(g)
 	}
 	t.toldResult, t.toldEngineProblem, t.display.awaited = Result{}, "", true
 	t.Publish(Event{Kind: Began, Step: moves})
 	if t.Game.Level != was.Level {
 		t.Publish(Event{Kind: LevelSet})
 	}
+}
+
+// levelInForce returns the level of any game that names none: that of the last game, until the machine file's is changed.
+func (t *Table) levelInForce(last *Game) int {
+	if last.machineLevel != t.Config.Game.Level {
+		return t.Config.Game.Level
+	}
+	return last.Level
+}
+
+// SetLevel changes the level from the engine's next move on, in later games too.
+func (t *Table) SetLevel(level int) error {
+	if level < 1 || level > config.MaxLevel {
+		return fmt.Errorf("the level is from 1 to %d, not %d", config.MaxLevel, level)
+	}
+	t.Game.credit()
+	t.Game.Level, t.Game.machineLevel = level, t.Config.Game.Level
+	t.Save()
+	t.Publish(Event{Kind: LevelSet})
+	return nil
 }
 
 func (t *Table) setMode(name string, state any) {
@@ -138,15 +176,20 @@ func (t *Table) setMode(name string, state any) {
 	t.Game.Mode, t.Game.State = next.Name(), state
 }
 
-// Seat gives a person one side, and the engine the other.
+// Seat gives a side to the person who is asking, and the other to the engine.
 func (t *Table) Seat(side physical.Colour, person player.Kind) {
-	players := Both(player.Engine)
+	g, players, name := &t.Game, Both(player.Engine), ""
+	if asking, _ := g.Person(); t.mode() == t.modes[0] {
+		name = g.Names[asking]
+	}
 	players[side] = person
 	t.SetPlayers(players)
+	g.Names[side] = name
 }
 
 // SetPlayers has others carry the game on, in the first mode. The caller saves it.
 func (t *Table) SetPlayers(players [2]player.Kind) {
+	t.Game.credit()
 	t.setMode("", nil)
 	t.Game.Players, t.Game.Names = players, [2]string{}
 }

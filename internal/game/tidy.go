@@ -67,7 +67,7 @@ func (t *Table) handleStart(e recognise.Start) {
 
 func (t *Table) beginTidied(turned bool) {
 	g := &t.Game
-	t.Replace(rules.NewGame(rules.Start()), Setup{Level: g.Level, Turned: turned, cause: errTidied})
+	t.Replace(rules.NewGame(rules.Start()), Setup{Turned: turned, cause: errTidied})
 	t.SetMoves(g.Moves, false)
 	t.Board.AcceptTidying(g.placement(rules.Start()))
 }

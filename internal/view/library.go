@@ -3,7 +3,7 @@ package view
 // The kept games, as a list and as downloads.
 
 import (
-	"errors"
+	"bytes"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -21,19 +21,14 @@ func (v *View) listKept(w http.ResponseWriter, _ *http.Request) {
 	writeJSON(w, list)
 }
 
+// downloadAll leaves out a damaged game, which the list names.
 func (v *View) downloadAll(w http.ResponseWriter, _ *http.Request) {
-	kept := v.Games.Archive()
-	numbers, err := kept.Numbers()
-	var all []byte
-	for _, number := range numbers {
-		text, unread := kept.Text(number)
-		all, err = append(all, text...), errors.Join(err, unread)
-	}
-	if err != nil {
+	var all bytes.Buffer
+	if err := v.Games.Archive().Export(&all); err != nil && all.Len() == 0 {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
-	download(w, "lodestone-games.pgn", all)
+	download(w, "lodestone-games.pgn", all.Bytes())
 }
 
 func (v *View) downloadOne(w http.ResponseWriter, r *http.Request) {

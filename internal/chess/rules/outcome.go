@@ -11,12 +11,13 @@ const (
 	Checkmate
 	Stalemate
 	InsufficientMaterial
+	DeadPosition // behind a wall of pawns
 	ThreefoldRepetition
 	FiftyMoves
 )
 
 func (e Ending) String() string {
-	return [...]string{"none", "checkmate", "stalemate", "insufficient material", "threefold repetition", "fifty moves"}[e]
+	return [...]string{"none", "checkmate", "stalemate", "insufficient material", "dead position", "threefold repetition", "fifty moves"}[e]
 }
 
 // Outcome is how a game stands by the rules alone.
@@ -50,6 +51,8 @@ func (g *Game) Outcome() Outcome {
 		return Outcome{Ending: Stalemate}
 	case !p.CanMate(physical.White) && !p.CanMate(physical.Black):
 		return Outcome{Ending: InsufficientMaterial}
+	case p.walledOff(physical.White) && p.walledOff(physical.Black):
+		return Outcome{Ending: DeadPosition}
 	case p.halfMoves >= fiftyMovesPlies:
 		return Outcome{Ending: FiftyMoves}
 	case g.occurrences() >= 3:
@@ -68,8 +71,7 @@ func (g *Game) occurrences() (count int) {
 	return count
 }
 
-// CanMate reports whether a side has the material to mate, given the worst play of the other. If it has not, the
-// other's flag falling is a draw. Locked pawns are not looked at.
+// CanMate reports whether a side has the material to mate, given the worst play of the other.
 func (p Position) CanMate(colour physical.Colour) bool {
 	var own, other [physical.King + 1]int
 	var bishopsOn [2]int // by the square's colour, of both sides

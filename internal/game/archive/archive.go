@@ -1,8 +1,10 @@
-// Package archive keeps every game as a PGN file of its own, numbered in the order of their beginning.
+// Package archive keeps every game as a PGN file of its own, numbered in the order of their beginning. People copy,
+// edit and restore those files, so one is replaced only by the game that its tags say it holds.
 package archive
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,58 +14,23 @@ import (
 	"strconv"
 	"strings"
 
-	"lodestone/internal/chess/pgn"
-	"lodestone/internal/chess/rules"
 	"lodestone/internal/sys/atomicfile"
 )
 
-// Archive is a directory of games. Several processes may share it, if each writes only the games it has reserved.
+// recentGames is how far back a game is looked for whose number is not known.
+const recentGames = 20
+
+// Archive is a directory of games. Several processes may share it.
 type Archive struct{ dir string }
 
 // In returns the archive of a home.
 func In(home string) Archive { return Archive{filepath.Join(home, "games")} }
 
-// Record is one game.
-type Record struct {
-	Number int
-	Tags   []pgn.Tag
-	Moves  *rules.Game
-	Result string
-}
-
 func (a Archive) path(number int) string {
 	return filepath.Join(a.dir, fmt.Sprintf("%06d.pgn", number))
 }
 
-// Reserve returns a number that no game has.
-func (a Archive) Reserve() (int, error) {
-	numbers, err := a.Numbers()
-	if err == nil {
-		err = os.MkdirAll(a.dir, 0o700)
-	}
-	if err != nil {
-		return 0, err
-	}
-	for number := slices.Max(append(numbers, 0)) + 1; ; number++ {
-		file, err := os.OpenFile(a.path(number), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if err == nil {
-			return number, file.Close()
-		} else if !errors.Is(err, fs.ErrExist) {
-			return 0, err
-		}
-	}
-}
-
-// Put writes a game, in place of what was written of it before.
-func (a Archive) Put(r Record) error {
-	var text bytes.Buffer
-	if err := pgn.Write(&text, r.Tags, r.Moves, r.Result); err != nil {
-		return err
-	}
-	return atomicfile.Write(a.path(r.Number), text.Bytes())
-}
-
-// Numbers lists the games, the oldest first. One that has only been reserved is empty.
+// Numbers lists the games, the oldest first.
 func (a Archive) Numbers() ([]int, error) {
 	entries, err := os.ReadDir(a.dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -72,7 +39,7 @@ func (a Archive) Numbers() ([]int, error) {
 	var numbers []int
 	for _, entry := range entries {
 		number, err := strconv.Atoi(strings.TrimSuffix(entry.Name(), ".pgn"))
-		if err == nil && number > 0 && entry.Name() == filepath.Base(a.path(number)) {
+		if err == nil && number > 0 && entry.Name() == fmt.Sprintf("%06d.pgn", number) {
 			numbers = append(numbers, number)
 		}
 	}
@@ -80,29 +47,85 @@ func (a Archive) Numbers() ([]int, error) {
 	return numbers, err
 }
 
-// Text returns a game's PGN.
-func (a Archive) Text(number int) ([]byte, error) {
-	text, err := os.ReadFile(a.path(number))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no kept game %d", number)
+func last(numbers []int, count int) []int { return numbers[max(0, len(numbers)-count):] }
+
+// Put writes a game in place of what was kept of it, or else as a new one, and returns its number. A game with no moves
+// is removed.
+func (a Archive) Put(r Record) (number int, err error) {
+	var text bytes.Buffer
+	if err := r.write(&text); err != nil {
+		return 0, err
 	}
-	return text, err
+	number, err = a.find(r)
+	switch {
+	case err != nil, number == 0 && r.Moves.Ply() == 0:
+		return 0, err
+	case r.Moves.Ply() == 0:
+		return 0, os.Remove(a.path(number))
+	case number != 0:
+		return number, atomicfile.Write(a.path(number), text.Bytes())
+	}
+	return a.add(text.Bytes())
 }
 
-// List returns the tags of the newest games, the oldest first, each under its number. A limit of 0 is none.
-func (a Archive) List(limit int) ([]*pgn.Game, error) {
-	numbers, err := a.Numbers()
-	if limit > 0 {
-		numbers = numbers[max(0, len(numbers)-limit):]
+// Has reports whether a game is kept with all its moves and its result.
+func (a Archive) Has(r Record) bool {
+	number, _ := a.find(r)
+	entry := a.entry(number)
+	game, err := entry.game()
+	return err == nil && game.Played().String() == r.Moves.String() && entry.moves.result == cmp.Or(r.Result, "*")
+}
+
+// find returns the number of the file that holds a game, or 0.
+func (a Archive) find(r Record) (int, error) {
+	holds := func(number int) bool {
+		entry := a.entry(number)
+		return entry.Damaged == nil && r.matches(entry.Tags)
 	}
-	var games []*pgn.Game
-	for _, number := range numbers {
-		text, unread := a.Text(number)
-		err = errors.Join(err, unread)
-		if game, empty := pgn.NewReader(bytes.NewReader(text)).Skim(); empty == nil {
-			game.Number = number
-			games = append(games, game)
+	if r.Number != 0 && holds(r.Number) {
+		return r.Number, nil
+	}
+	numbers, err := a.Numbers()
+	for _, number := range slices.Backward(last(numbers, recentGames)) {
+		if holds(number) {
+			return number, nil
 		}
 	}
-	return games, err
+	return 0, err
+}
+
+// add claims the next number with an empty file, which keeps other processes from it, and then fills that.
+func (a Archive) add(text []byte) (int, error) {
+	numbers, err := a.Numbers()
+	if err = errors.Join(err, os.MkdirAll(a.dir, 0o700)); err != nil {
+		return 0, err
+	}
+	for number := slices.Max(append(numbers, 0)) + 1; ; number++ {
+		file, err := os.OpenFile(a.path(number), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if errors.Is(err, fs.ErrExist) {
+			continue
+		} else if err != nil {
+			return 0, err
+		}
+		if err := errors.Join(file.Close(), atomicfile.Write(a.path(number), text)); err != nil {
+			return 0, errors.Join(err, os.Remove(a.path(number)))
+		}
+		return number, nil
+	}
+}
+
+// Sweep removes what a process leaves if it is killed in Put.
+func (a Archive) Sweep() {
+	entries, _ := os.ReadDir(a.dir)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".pgn.new") {
+			_ = os.Remove(filepath.Join(a.dir, entry.Name()))
+		}
+	}
+	numbers, _ := a.Numbers()
+	for _, number := range last(numbers, recentGames) {
+		if info, err := os.Stat(a.path(number)); err == nil && info.Size() == 0 {
+			_ = os.Remove(a.path(number))
+		}
+	}
 }

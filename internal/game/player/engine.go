@@ -62,6 +62,12 @@ func (p *EnginePlayer) Choose(ctx context.Context, turn Turn) (move rules.Move, 
 	return line[0], true
 }
 
+// Name says who plays at a level.
+func (p *EnginePlayer) Name(level int) string { return p.engine.PlayerName(level) }
+
+// Program returns the name that the real engine has given, if one has.
+func (p *EnginePlayer) Program() string { return p.engine.Program() }
+
 // Problem returns why the chosen engine is not the one playing, or what went wrong in its last search.
 func (p *EnginePlayer) Problem() error {
 	if err := p.engine.Fallback(); err != nil {

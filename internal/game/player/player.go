@@ -29,6 +29,8 @@ func (k Kind) IsPerson() bool { return k == Open || k == Page || k == Hand }
 type Player interface {
 	// Choose returns a legal move. It returns false once the context has ended, or if it has no move to give.
 	Choose(ctx context.Context, turn Turn) (rules.Move, bool)
+	Name(level int) string
+	Program() string
 	Problem() error
 	Close()
 }

@@ -108,8 +108,12 @@ func Result(r game.Result) string {
 		return "Stalemate"
 	case reason == rules.FiftyMoves.String():
 		return "Drawn by the fifty-move rule"
+	case reason == rules.DeadPosition.String():
+		return "Drawn: neither side can ever mate"
 	case r.Reason == game.FlagFall && drawn:
 		return "Drawn: time ran out, with no way to be mated"
+	case r.Reason == game.Resignation && drawn:
+		return "Drawn: resigned, with no way to be mated"
 	case r.Reason == game.FlagFall:
 		return fmt.Sprintf("Out of time: %v wins", winner)
 	case r.Reason == game.Resignation:

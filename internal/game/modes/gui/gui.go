@@ -13,7 +13,6 @@ import (
 	"lodestone/internal/game/follow"
 	"lodestone/internal/game/modes/local"
 	"lodestone/internal/game/player"
-	"lodestone/physical"
 )
 
 const name = "gui"
@@ -65,9 +64,7 @@ func (*mode) Restore(g *game.Game, _ json.RawMessage) error {
 
 func forArbiter(t *game.Table) follow.Board {
 	g, status := &t.Game, t.BoardStatus()
-	_, person := g.Person()
-	played := (g.Players[physical.White] == person || g.Players[physical.Black] == person) && !g.Result.Over()
-	return follow.Board{Game: g.Moves, Local: played, AtRest: status.Jobs == 0, RestedAt: status.RestedAt}
+	return follow.Board{Game: g.Moves, Local: g.HasPerson() && !g.Result.Over(), AtRest: status.Jobs == 0, RestedAt: status.RestedAt}
 }
 
 func (m *mode) carryOut(t *game.Table, d follow.Decision) {

@@ -88,7 +88,7 @@ func concede(g *game.Game, request game.Request) (game.Result, error) {
 		if !g.Players[side].IsPerson() {
 			return game.Result{}, fmt.Errorf("no person plays %v", side)
 		}
-		return game.LossOf(side, game.Resignation), nil
+		return g.LossOf(side, game.Resignation), nil
 	}
 	if !g.Players[physical.White].IsPerson() || !g.Players[physical.Black].IsPerson() {
 		return game.Result{}, errors.New("only two people can agree a draw")
@@ -118,7 +118,7 @@ func Watch(games *game.Manager) error {
 		case err != nil:
 			return err
 		case g.Result.Over():
-			return t.Begin(rules.NewGame(rules.Start()), game.Setup{Players: players, Level: g.Level, Turned: g.Turned}, nil)
+			return t.Begin(rules.NewGame(rules.Start()), game.Setup{Players: players, Turned: g.Turned}, nil)
 		case g.Players == players:
 			players = game.Both(player.Open)
 		}

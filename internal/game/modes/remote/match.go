@@ -11,6 +11,7 @@ import (
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/engine"
 	"lodestone/internal/game"
+	"lodestone/internal/game/archive"
 	"lodestone/internal/game/follow"
 	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/lichess/online"
@@ -27,7 +28,7 @@ type Seat struct {
 // PlayOnline gives the board to a match that has been heard, even if the gantry has stopped. Unless it fails, the
 // manager closes the match.
 func (m *Mode) PlayOnline(match *online.Match, account, address string, seat Seat) error {
-	record := m.recordOf(address)
+	key := m.keyOf(address)
 	return m.games.Do(func(t *game.Table) error {
 		s, _ := match.Snapshot()
 		switch {
@@ -44,7 +45,8 @@ func (m *Mode) PlayOnline(match *online.Match, account, address string, seat Sea
 		t.Replace(s.Game, setup(Online{Mode: Played, ID: s.ID, Account: account, Address: address, Colour: s.Colour}, seat.Turned))
 		g := &t.Game
 		g.Players[s.Colour] = cmp.Or(seat.Player, player.Page)
-		g.Names, g.Began, g.Record = [2]string{s.Players[0].Name, s.Players[1].Name}, s.Created, record
+		key.Began = s.Created
+		g.Names, g.Key = [2]string{s.Players[0].Name, s.Players[1].Name}, key
 		m.attach(t, match)
 		describeMatch(t, s)
 		t.Save()
@@ -53,16 +55,16 @@ func (m *Mode) PlayOnline(match *online.Match, account, address string, seat Sea
 	})
 }
 
-// recordOf returns the number under which a game was kept when it last had the board, or 0.
-func (m *Mode) recordOf(address string) int {
+// keyOf returns the key under which a game was kept when it last had the board, if it was.
+func (m *Mode) keyOf(address string) archive.Key {
 	const maxSearched = 200
 	kept, _ := m.games.Archive().List(maxSearched) // a game that cannot be read is kept afresh
 	for _, entry := range kept {
 		if entry.Tags["Site"] == address {
-			return entry.Number
+			return entry.Key()
 		}
 	}
-	return 0
+	return archive.Key{}
 }
 
 // Rejoin gives the game in hand a new match, after a restart or a new sign-in. If none can be opened, the game says why.
@@ -154,10 +156,7 @@ func (m *Mode) adopt(t *game.Table, s online.Snapshot, refusal error) {
 // showSince has the board, and those who follow the game, catch up with it.
 func showSince(t *game.Table, was *rules.Game) {
 	moves := t.Game.Moves
-	shared := min(was.Ply(), moves.Ply())
-	for shared > 0 && !moves.Extends(was.At(shared)) {
-		shared--
-	}
+	shared := game.SharedPlies(moves, was)
 	if shared < was.Ply() {
 		t.Publish(game.Event{Kind: game.TookBack, Step: moves.At(shared)})
 	}

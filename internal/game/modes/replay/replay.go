@@ -30,6 +30,7 @@ type Replay struct {
 	Plies  int         // of that
 	Result string      // its score, if it has one
 	Title  string
+	Names  [2]string     // of its players, by colour
 	Pause  time.Duration // between moves, on the board's clock
 	Paused bool
 }
@@ -113,7 +114,7 @@ func (*mode) Restore(g *game.Game, text json.RawMessage) error {
 	}
 	script, err := rules.ParseGame(s.Script, g.Moves)
 	if err == nil {
-		g.State = Replay{script, script.Ply(), s.Result, s.Title, time.Duration(s.PauseMS) * time.Millisecond, true}
+		g.State = Replay{script, script.Ply(), s.Result, s.Title, g.Names, time.Duration(s.PauseMS) * time.Millisecond, true}
 	}
 	return err
 }
@@ -125,7 +126,7 @@ func Start(games *game.Manager, r Replay, from int) error {
 
 func begin(t *game.Table, r Replay, from int, client *game.Session) error {
 	r.Plies = r.Script.Ply()
-	return t.Begin(r.Script.At(from), game.Setup{Mode: name, State: r, Players: game.Both(player.Script), Turned: t.Game.Turned}, client)
+	return t.Begin(r.Script.At(from), game.Setup{Mode: name, State: r, Players: game.Both(player.Script), Names: r.Names, Turned: t.Game.Turned}, client)
 }
 
 // Play is Start for a client that attends the replay, and returns once its end is shown. It waits through a halt or a

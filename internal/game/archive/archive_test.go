@@ -1,0 +1,121 @@
+package archive
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lodestone/internal/chess/rules"
+)
+
+func record(t testing.TB, id, moves string) Record {
+	g, err := rules.ParseGame("startpos moves "+moves, nil)
+	require.NoError(t, err)
+	return Record{Key: Key{ID: id, Began: time.Date(2026, 5, 6, 7, 8, 9, 0, time.Local)}, Names: [2]string{"Ann", "Bo"}, Moves: g}
+}
+
+func put(t testing.TB, a Archive, r Record) int {
+	number, err := a.Put(r)
+	require.NoError(t, err)
+	return number
+}
+
+func TestAFileIsReplacedOnlyByItsOwnGame(t *testing.T) {
+	a := In(t.TempDir())
+	other := record(t, "other", "d2d4") // begun in the same second
+	other.Number = put(t, a, record(t, "one", "e2e4"))
+	assert.Equal(t, 2, put(t, a, other))
+	assert.Equal(t, 1, put(t, a, record(t, "one", "e2e4 e7e5")))
+	assert.True(t, a.Has(other))
+	assert.False(t, a.Has(record(t, "one", "e2e4")))
+}
+
+func TestADamagedGameIsNamedAndCostsNoOther(t *testing.T) {
+	a := In(t.TempDir())
+	put(t, a, record(t, "one", "e2e4"))
+	put(t, a, record(t, "two", "d2d4"))
+	first, _ := a.Text(1)
+	second, _ := a.Text(2)
+	for _, damage := range [][]byte{make([]byte, 170), first[:len(first)-4], append(first[:40:40], make([]byte, 99)...), []byte("hello *")} {
+		require.NoError(t, os.WriteFile(a.path(1), damage, 0o600))
+		var all bytes.Buffer
+		assert.ErrorContains(t, a.Export(&all), "game 1 is damaged")
+		assert.Equal(t, string(second), all.String())
+		entries, err := a.List(0)
+		require.NoError(t, err)
+		assert.ErrorContains(t, entries[0].Damaged, "000001.pgn")
+	}
+}
+
+func TestAGameThatAnEditorHasSavedIsListedAndLeftAlone(t *testing.T) {
+	a := In(t.TempDir())
+	put(t, a, record(t, "one", "e2e4 e7e5 g1f3"))
+	text, _ := a.Text(1)
+	clean := string(text)
+	for _, c := range []struct {
+		text      string
+		annotated bool
+	}{
+		{"\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), false},
+		{strings.TrimSpace(strings.ReplaceAll(clean, ". ", ".")), false},
+		{strings.Replace(clean, "e5", "e5 {1-0 (soon)}", 1), true},
+		{strings.Replace(clean, "e5", "e5 $2 (1... c5 (1... e6) 2. c3) ; why\n", 1), true},
+	} {
+		require.NoError(t, os.WriteFile(a.path(1), []byte(c.text), 0o600))
+		entries, _ := a.List(0)
+		assert.Equal(t, []any{3, true, nil}, []any{entries[0].Plies, entries[0].Unfinished, entries[0].Damaged}, c.text)
+		r, _, err := a.Reopen(1)
+		require.NoError(t, err)
+		assert.Equal(t, c.annotated, r.ID == "", c.text)
+	}
+}
+
+func TestReopenGivesBackWhatWasPut(t *testing.T) {
+	a, random := In(t.TempDir()), rand.New(rand.NewPCG(1, 1))
+	for range 10 {
+		r := record(t, "one", "")
+		r.Moves, r.Result = rules.RandomGame(random, 2+random.IntN(150)), "*"
+		for range r.Moves.Ply() {
+			by := []string{"Ann", "Stockfish 15.1 (Elo 1350)", `Zoë "Z" [GM]`}[random.IntN(3)]
+			r.Notes = append(r.Notes, Note{by, time.Duration(random.IntN(50000)) * time.Second / 10})
+		}
+		r.Number = put(t, a, r)
+		got, _, err := a.Reopen(r.Number)
+		require.NoError(t, err)
+		assert.Equal(t, []any{r.Key, r.Moves.String(), r.Notes}, []any{got.Key, got.Moves.String(), got.Notes})
+	}
+}
+
+func TestTheWriterTriesAgainWhatItCouldNotWrite(t *testing.T) {
+	var failures int
+	w := &Writer{Archive: In(t.TempDir()), Failed: func(error) { failures++ }}
+	require.NoError(t, os.WriteFile(w.Archive.dir, nil, 0o600)) // in the directory's way
+	for _, r := range []Record{record(t, "one", "e2e4"), record(t, "one", "e2e4 e7e5"), record(t, "two", "d2d4")} {
+		w.Put(r)
+		w.Flush()
+	}
+	require.NoError(t, os.Remove(w.Archive.dir))
+	w.Flush()
+	entries, _ := w.Archive.List(0)
+	require.Len(t, entries, 2)
+	assert.Equal(t, []int{2, 1}, []int{entries[0].Plies, entries[1].Plies})
+	assert.Positive(t, failures)
+}
+
+func BenchmarkListOf5000(b *testing.B) {
+	a, r := In(b.TempDir()), record(b, "one", "")
+	r.Moves = rules.RandomGame(rand.New(rand.NewPCG(1, 1)), 80)
+	text, _ := a.Text(put(b, a, r))
+	for number := range 5000 {
+		require.NoError(b, os.WriteFile(a.path(number+1), text, 0o600))
+	}
+	for b.Loop() {
+		_, _ = a.List(0)
+	}
+}

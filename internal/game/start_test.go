@@ -1,0 +1,151 @@
+package game_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"lodestone/internal/board"
+	"lodestone/internal/chess/rules"
+	"lodestone/internal/game"
+	"lodestone/internal/game/modes/replay"
+	"lodestone/internal/game/player"
+	"lodestone/internal/game/words"
+	"lodestone/physical"
+)
+
+func (b *table) assume(fen string) game.Status {
+	b.t.Helper()
+	position, err := rules.ParseSetup(fen)
+	require.NoError(b.t, err)
+	require.NoError(b.t, b.games.Assume(b.t.Context(), position))
+	return b.status()
+}
+
+func TestTheLevelHoldsHoweverAGameBegins(t *testing.T) {
+	onKeptTable(t, func(b *table) {
+		b.start("startpos", game.Setup{Level: 3})
+		b.rest()
+		for way, begin := range map[string]func(){
+			"reset": b.reset, "restart": b.restart, "start": func() { b.start("startpos", twoPeople) },
+			"assume": func() { b.assume("startpos") }, "gui": func() { p := b.join(); p.playOut(""); p.Leave() },
+			"replay": func() { require.NoError(t, replay.Start(b.games, replay.Replay{Script: moves(t, "")}, 0)) },
+		} {
+			begin()
+			assert.Equal(t, 3, b.rest().Game.Level, way)
+		}
+		b.reset()
+		b.config.Game.Level = 6
+		b.restart()
+		assert.Equal(t, 6, b.status().Game.Level, "until the machine file's is changed")
+	})
+}
+
+func TestAfterASetUpTheMoverHasTheSeat(t *testing.T) {
+	onTable(t, "lanes", "", func(b *table) {
+		b.start("startpos", players(player.Hand, player.Engine))
+		require.NoError(t, b.games.Arrange(moves(t, "e2e4").Position()))
+		side, _ := new(b.rest().Game).Person()
+		assert.Equal(t, physical.Black, side)
+		assert.Equal(t, [2]player.Kind{player.Engine, player.Page}, b.enter("e5").Game.Players)
+	})
+}
+
+func TestAssumingTheGamesOwnPositionChangesNothing(t *testing.T) {
+	for _, turned := range []bool{false, true} {
+		onTable(t, "lanes", "", func(b *table) {
+			setup := timed(twoPeople, time.Hour, 0)
+			setup.Turned = turned
+			b.start("startpos", setup)
+			number := b.rest().Game.Number
+			assert.Equal(t, number, b.assume("startpos").Game.Number)
+			before := b.enter("Nf3 Nf6 e4")
+			for _, fields := range []int{6, 4, 2} {
+				after := b.assume(strings.Join(strings.Fields(before.FEN)[:fields], " "))
+				assert.Equal(t, []any{number, before.FEN, setup.Players}, []any{after.Game.Number, after.FEN, after.Game.Players})
+				assert.ElementsMatch(t, before.Board.Layout.Pieces, after.Board.Layout.Pieces)
+			}
+
+			drags := b.desk.State().Drags
+			b.reset()
+			assert.Equal(t, turned, b.status().Game.Turned)
+			assert.Equal(t, drags+3, b.desk.State().Drags)
+			assert.Equal(t, turned, b.assume("4k3/8/8/8/8/8/8/R3K3").Game.Turned)
+		})
+	}
+}
+
+func TestATakebackSetsTheClocksBack(t *testing.T) {
+	onKeptTable(t, func(b *table) {
+		b.start("startpos", timed(twoPeople, time.Minute, 30*time.Second))
+		for range 3 {
+			b.enter("c4")
+			require.NoError(t, b.games.TakeBack())
+		}
+		assert.Equal(t, [2]time.Duration{time.Minute, time.Minute}, b.status().Game.Clock.Left)
+		b.enter("c4")
+		time.Sleep(7 * time.Second)
+		before := b.enter("c5").Game.Clock.Left
+		b.enter("g3 g6")
+		b.restart()
+		require.NoError(t, b.games.TakeBack())
+		require.NoError(t, b.games.TakeBack())
+		after := b.status().Game.Clock.Left
+		assert.InDeltaSlice(t, before[:], after[:], float64(20*time.Millisecond))
+	})
+}
+
+func TestAReplayHasItsOwnResultAtItsEnd(t *testing.T) {
+	onTable(t, "lanes", "", func(b *table) {
+		script := moves(t, strings.Repeat("g1f3 g8f6 f3g1 f6g8 ", 2)+"e2e4")
+		require.NoError(t, replay.Start(b.games, replay.Replay{Script: script, Result: game.BlackWins, Pause: time.Second}, 7))
+		status := b.until("it has a result", func(s game.Status) bool { return s.Game.Result.Over() })
+		assert.Equal(t, []any{9, board.AtRest, "Black wins"}, []any{status.Ply, status.Board.State, words.Result(status.Game.Result)})
+		require.NoError(t, replay.GoTo(b.games, 8))
+		require.NoError(t, replay.GoTo(b.games, 8))
+		assert.Equal(t, []any{8, game.Result{}}, []any{b.rest().Ply, b.status().Game.Result})
+		require.NoError(t, replay.Step(b.games, 1))
+		assert.Equal(t, 11, b.enter("e5").Ply, "a person may still play on")
+	})
+}
+
+func TestNobodyLosesToASideThatCouldNeverMate(t *testing.T) {
+	onTable(t, "lanes", "", func(b *table) {
+		for _, c := range []struct{ fen, said string }{
+			{"4k3/8/8/8/8/8/8/R3K3 w", "Drawn: resigned, with no way to be mated"},
+			{"4k3/8/8/8/8/8/8/R3K3 b", "Black resigns: white wins"},
+		} {
+			b.start(c.fen, twoPeople)
+			require.NoError(t, b.games.Resign(nil))
+			assert.Equal(t, c.said, words.Result(b.status().Game.Result))
+		}
+		b.start("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w", timed(twoPeople, time.Second, 0))
+		time.Sleep(time.Hour)
+		assert.Equal(t, game.Draw, b.status().Game.Result.Score)
+	})
+}
+
+func TestAGUIThatLeavesFreesItsSeatsAndMayComeBack(t *testing.T) {
+	onTable(t, "lanes", "", func(b *table) {
+		first, second := b.join(), b.join()
+		first.playOut("e2e4")
+		second.playOut("e2e4")
+		first.Leave()
+		assert.Equal(t, game.Both(player.GUI), b.status().Game.Players)
+		second.Leave()
+		assert.Equal(t, game.Both(player.Open), b.status().Game.Players)
+
+		b.join().Follow(moves(t, "e2e4 e7e5"))
+		assert.Equal(t, game.Both(player.GUI), b.status().Game.Players)
+		assert.Equal(t, 1, strings.Count(b.kept(), "1. e4"))
+	})
+}
+
+func TestANameThatAKeptGameCouldNotGiveBackIsRefused(t *testing.T) {
+	for _, name := range []string{"Ann / Bo", "a\nb", "{x}", strings.Repeat("é", 41)} {
+		assert.ErrorContains(t, game.Setup{Names: [2]string{"", name}}.Check(), "is no name")
+	}
+}
