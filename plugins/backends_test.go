@@ -7,8 +7,11 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -27,6 +30,14 @@ import (
 	"lodestone/plugins/motion"
 )
 
+// TestMain keeps to one thread. On a virtual clock the goroutines take turns, and waking another thread for each turn
+// only adds to the cost.
+func TestMain(m *testing.M) {
+	runtime.GOMAXPROCS(1)
+	debug.SetGCPercent(800)
+	m.Run()
+}
+
 var firmwares = []string{testrig.GRBL, testrig.Marlin}
 
 type bench struct {
@@ -37,11 +48,16 @@ type bench struct {
 	config  motion.Config
 }
 
+var loadLanes = sync.OnceValues(func() (*config.Config, error) { return config.Load("", "lanes") })
+
+// lanes returns a copy that a test may change, but for its slices.
 func lanes(t *testing.T) *config.Config {
 	t.Helper()
-	c, err := config.Load("", "lanes")
+	loaded, err := loadLanes()
 	require.NoError(t, err)
-	return c
+	c := *loaded
+	c.Machine = new(*c.Machine)
+	return &c
 }
 
 // onBench runs a test on the lanes machine, unless the options give another.

@@ -69,6 +69,7 @@ func (c firmwareCase) start(t *testing.T) (*testUser, *avr.Board) {
 }
 
 func TestFirmwareReadsEveryReed(t *testing.T) {
+	t.Parallel()
 	eachCase(t, firmwareCases, func(t *testing.T, c firmwareCase) {
 		m := c.machine(t)
 		board, reeds := avr.Start(t, c.model.WithoutGantry(), m), lines.New()
@@ -90,6 +91,7 @@ func TestFirmwareReadsEveryReed(t *testing.T) {
 }
 
 func TestFirmwarePlaysAGame(t *testing.T) {
+	t.Parallel()
 	eachCase(t, firmwareCases, func(t *testing.T, c firmwareCase) {
 		u, board := c.start(t)
 		board.Hurry()
@@ -117,6 +119,7 @@ func TestFirmwarePlaysAGame(t *testing.T) {
 }
 
 func TestFirmwareEndsADragWithTheCoilOff(t *testing.T) {
+	t.Parallel()
 	eachCase(t, map[string]func(*testing.T, *testUser, *avr.Board){
 		"halted": func(t *testing.T, u *testUser, board *avr.Board) {
 			u.must("halt")

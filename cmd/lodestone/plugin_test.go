@@ -31,7 +31,7 @@ func (u *testUser) buildPlugin(name string, replacements ...string) string {
 	for _, args := range [][]string{
 		{"mod", "init", "example"},
 		{"mod", "edit", "-require=lodestone@v0.0.0", "-replace=lodestone=" + root},
-		{"build", "-mod=mod", "-buildvcs=false", "-o", path, "."},
+		{"build", "-mod=mod", "-buildvcs=false", "-ldflags=-s -w", "-o", path, "."},
 	} {
 		cmd := exec.Command("go", args...)
 		cmd.Dir = dir
@@ -78,6 +78,7 @@ func TestABrokenPluginFailsTheSuite(t *testing.T) {
 }
 
 func TestBuiltInBackendsConform(t *testing.T) {
+	t.Parallel()
 	eachCase(t, map[string]string{"sim": "sim", "grbl": testrig.GRBL, "marlin": testrig.Marlin}, func(t *testing.T, name string) {
 		u := newUser(t)
 		if name != "sim" {
@@ -99,6 +100,7 @@ func TestAPluginIsNeverTakenFromTheWorkingDirectory(t *testing.T) {
 }
 
 func TestALostPluginIsReportedAndTheChessGoesOn(t *testing.T) {
+	t.Parallel()
 	needLinux(t)
 	eachCase(t, map[string]string{"crashes": "KILL", "freezes": "STOP"}, func(t *testing.T, signal string) {
 		u := newUser(t)
@@ -112,4 +114,17 @@ func TestALostPluginIsReportedAndTheChessGoesOn(t *testing.T) {
 		assert.Contains(t, strings.Join(gui.heard, "\n"), "error: backend sim: the plugin is lost")
 		u.awaitGone("plugin serve")
 	})
+}
+
+func TestAPortThatAnotherProgramHasIsOpenedOnlyToSwitchTheMagnetOff(t *testing.T) {
+	t.Parallel()
+	needLinux(t)
+	u := newUser(t)
+	var port string
+	u.withRig("lanes", testrig.Options{Homing: true}, func(rig *testrig.Rig) string { port = rig.OpenPTY(); return port }, "")
+	u.converse(u.command("sh", "-c", `exec 3<"$0"; echo open; exec sleep 600`, port)).expect("open")
+	assert.Contains(t, u.run("move e4\nwait\n").stdout, port+" is in use by sleep")
+	u.must("stop")
+	u.write("magnet-on", "")
+	assert.Contains(t, u.must("magnet-off"), "switched off")
 }

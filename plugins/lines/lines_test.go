@@ -105,3 +105,26 @@ func TestNoPartOfAnOverlongLineIsAReading(t *testing.T) {
 	firsts, _ := watch(t, nil, text+"0000000000000004\r0000000000000010\r", nil)
 	assert.Equal(t, []int{2, 4}, firsts, "and CR alone ends a line")
 }
+
+func TestWhatCannotBeReadIsQuotedWhileThePortStaysOpen(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		near, far := net.Pipe()
+		go func() {
+			defer far.Close()
+			_, _ = io.WriteString(far, "booting\nS=65535|0|0|65535\nready\n")
+			time.Sleep(10 * time.Second)
+			_, _ = io.WriteString(far, "0000000000000004\nchatter\n")
+			time.Sleep(time.Minute)
+		}()
+		var told []string
+		ctx := sensor.WithComplaints(t.Context(), func(err error) { told = append(told, err.Error()) })
+		s := New()
+		_, err := s.Configure(sensor.Config{Port: "memory"})
+		require.NoError(t, err)
+		_ = s.Watch(link.WithDialer(ctx, func() (io.ReadWriteCloser, error) { return near, nil }),
+			func(sensor.Reading) { told = append(told, "a reading") })
+		require.Len(t, told, 2)
+		assert.Contains(t, told[0], `sent "S=65535|0|0|65535"`)
+		assert.Equal(t, "a reading", told[1])
+	})
+}

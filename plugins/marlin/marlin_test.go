@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -26,6 +27,12 @@ import (
 	"lodestone/plugins/marlin"
 	"lodestone/plugins/motion"
 )
+
+// TestMain keeps to one thread, on which goroutines that take turns on a virtual clock cost half as much.
+func TestMain(m *testing.M) {
+	runtime.GOMAXPROCS(1)
+	m.Run()
+}
 
 var builds = map[string]testrig.MarlinBuild{"stock": {}, "parser": {EmergencyParser: true}}
 

@@ -25,6 +25,11 @@ type Sensor interface {
 
 type complaintKey struct{}
 
+// WithComplaints returns a context for Watch whose complaints go to a function. Serve uses it, and so may a test.
+func WithComplaints(ctx context.Context, take func(error)) context.Context {
+	return context.WithValue(ctx, complaintKey{}, take)
+}
+
 // Complain tells the user why there is no reading, while the Watch that has this context goes on. The board counts as
 // unplugged until the next reading.
 func Complain(ctx context.Context, why error) {

@@ -108,7 +108,7 @@ func (s *server) Watch(request *wire.WatchRequest, stream grpc.ServerStreamingSe
 	complain := func(err error) {
 		out.send(&wire.Event{Event: &wire.Event_Unplugged{Unplugged: base.ValidText(err.Error())}})
 	}
-	ctx = context.WithValue(ctx, complaintKey{}, complain)
+	ctx = WithComplaints(ctx, complain)
 	for {
 		err := s.sensor.Watch(ctx, func(r Reading) {
 			out.send(&wire.Event{Event: &wire.Event_Reading{Reading: &wire.Reading{Inputs: []byte(string(r.Inputs)), Button: r.Button}}})

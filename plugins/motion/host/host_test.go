@@ -90,6 +90,7 @@ func start(t *testing.T) (plugin *host.Plugin, diary func() string) {
 }
 
 func TestTheMagnetsStateCrossesTheWire(t *testing.T) {
+	t.Parallel()
 	for how, on := range map[string]bool{
 		"marked": true, "jammed": false, "killed": true,
 		"jammed. The magnet may still be on: cut its power": true, "jammed. The magnet is off": false,
@@ -109,6 +110,7 @@ func TestTheMagnetsStateCrossesTheWire(t *testing.T) {
 }
 
 func TestStayForbidsParkingUntilTheNextMove(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		to     *motion.Point
 		closes bool
@@ -134,12 +136,14 @@ func TestStayForbidsParkingUntilTheNextMove(t *testing.T) {
 }
 
 func TestSwitchOffFallsBackOnOpeningWithoutHoming(t *testing.T) {
+	t.Parallel()
 	plugin, diary := start(t)
 	require.NoError(t, plugin.SwitchOff(t.Context(), motion.Config{TimeoutFactor: 5, Home: true}))
 	assert.Contains(t, diary(), "open home=false")
 }
 
 func TestAStoppedConformanceRunDoesNotPark(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "diary")
 	diary := func() string {
 		text, _ := os.ReadFile(path)
