@@ -27,12 +27,13 @@ var version string
 type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	UCI    uciCommand    `cmd:"" group:"Play" name:"uci" default:"withargs" help:"Speak UCI on standard input and output. This is the default."`
-	Play   playCommand   `cmd:"" group:"Play" help:"Start a game on the board, and follow it."`
-	Games  gamesCommand  `cmd:"" group:"Play" help:"List the kept games, or print them as PGN."`
-	Review reviewCommand `cmd:"" group:"Play" help:"Judge the moves of a game, and name the better ones."`
-	Script scriptCommand `cmd:"" group:"Play" help:"Play scripted protocol sessions on the simulator."`
-	Replay replayCommand `cmd:"" group:"Play" help:"Play a PGN game on the board."`
+	UCI      uciCommand      `cmd:"" group:"Play" name:"uci" default:"withargs" help:"Speak UCI on standard input and output. This is the default."`
+	Play     playCommand     `cmd:"" group:"Play" help:"Start a game on the board, and follow it."`
+	Games    gamesCommand    `cmd:"" group:"Play" help:"List the kept games, or print them as PGN."`
+	Review   reviewCommand   `cmd:"" group:"Play" help:"Judge the moves of a game, and name the better ones."`
+	Mistakes mistakesCommand `cmd:"" group:"Play" help:"Have the board set up the mistakes of a game, and find better moves."`
+	Script   scriptCommand   `cmd:"" group:"Play" help:"Play scripted protocol sessions on the simulator."`
+	Replay   replayCommand   `cmd:"" group:"Play" help:"Play a PGN game on the board."`
 
 	Puzzles puzzlesCommand `cmd:"" group:"Play" help:"Solve puzzles that the gantry sets up."`
 	Lichess lichessCommand `cmd:"" group:"Play" help:"Play or watch on Lichess."`

@@ -17,7 +17,9 @@ type playCommand struct {
 	plannerFlag
 	White    string `default:"page" enum:"hand,page,engine" help:"Who plays White: hand (a person who moves their own pieces), page (one whose moves the gantry makes) or engine." placeholder:"PLAYER"`
 	Black    string `default:"engine" enum:"hand,page,engine" help:"Who plays Black." placeholder:"PLAYER"`
-	Level    *int   `help:"The engine's level, from 1 to 8. By default the machine file's." placeholder:"N"`
+	Level    *int   `xor:"level" help:"The engine's level, from 1 to 8. By default the machine file's." placeholder:"N"`
+	Adaptive bool   `xor:"level" help:"Have the level follow your results, until you choose one again."`
+	Guard    *bool  `negatable:"" help:"After a blunder, offer to put the move back. The choice lasts."`
 	Clock    string `help:"Minutes for each side, and seconds added for a move, as in 10+5. By default there is no clock." placeholder:"M+S"`
 	From     string `default:"startpos" help:"The position to start from." placeholder:"FEN"`
 	Turned   bool   `help:"Turn the pieces round, so that Black sits where White does."`
@@ -25,7 +27,7 @@ type playCommand struct {
 }
 
 func (c *playCommand) Run(ctx context.Context, env *environment) (err error) {
-	body := action.GameBody{White: player.Kind(c.White), Black: player.Kind(c.Black), Clock: c.Clock, Turned: c.Turned}
+	body := action.GameBody{White: player.Kind(c.White), Black: player.Kind(c.Black), Clock: c.Clock, Turned: c.Turned, Adaptive: c.Adaptive}
 	if c.Level != nil {
 		if body.Level = *c.Level; body.Level == 0 {
 			return errors.New("the level is from 1 to 8, not 0")
@@ -48,6 +50,11 @@ func (c *playCommand) Run(ctx context.Context, env *environment) (err error) {
 		options.Relies = []service.Part{service.EnginePart}
 	}
 	return followGame(ctx, options, func(ctx context.Context, board *client.Client) error {
+		if c.Guard != nil {
+			if err := action.Guard.Do(ctx, board, action.GuardBody{On: *c.Guard}); err != nil {
+				return err
+			}
+		}
 		if c.Continue {
 			return action.Attend.Do(ctx, board)
 		}

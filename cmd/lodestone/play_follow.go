@@ -19,6 +19,8 @@ import (
 
 const typedHelp = `Type a move, such as e4, Nf3 or e2e4, or one of these:
   takeback, undo  return to your last turn
+  hint            point at the piece to move; again, tell the move
+  guard on, off   after a blunder, offer a takeback; keep plays on
   board           show where the pieces stand
   confirm         make final the move that you made by hand
   draw            end a game between two people; on Lichess, offer a draw
@@ -117,6 +119,16 @@ func obeyTyped(ctx context.Context, board *client.Client, line string) error {
 		return err
 	case "takeback", "take back", "undo":
 		return action.TakeBack.Do(ctx, board)
+	case "hint":
+		err := action.AwaitTurn.Do(ctx, board)
+		if err == nil {
+			_, err = action.Hint.Ask(ctx, board, action.None{}) // which is printed as an event
+		}
+		return err
+	case "guard on", "guard off":
+		return action.Guard.Do(ctx, board, action.GuardBody{On: strings.EqualFold(line, "guard on")})
+	case "keep":
+		return action.KeepMove.Do(ctx, board)
 	case "confirm":
 		return action.Confirm.Do(ctx, board)
 	case "draw":

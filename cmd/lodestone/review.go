@@ -18,11 +18,16 @@ import (
 	"lodestone/physical"
 )
 
-type reviewCommand struct {
+// gameArgument is embedded by the commands that judge a game.
+type gameArgument struct {
 	Source string `arg:"" optional:"" name:"game" help:"A kept game's number, a PGN file, or - for standard input. By default the last kept game."`
+	Game   int    `default:"1" help:"Which game of the file." placeholder:"N"`
+}
+
+type reviewCommand struct {
+	gameArgument
 	machineFlag
-	Game int  `default:"1" help:"Which game of the file." placeholder:"N"`
-	PGN  bool `name:"pgn" help:"Print the game as PGN, with the scores, the judgements and the better lines."`
+	PGN bool `name:"pgn" help:"Print the game as PGN, with the scores, the judgements and the better lines."`
 }
 
 func (c *reviewCommand) Run(ctx context.Context, env *environment) error {
@@ -51,7 +56,7 @@ func (c *reviewCommand) Run(ctx context.Context, env *environment) error {
 	return nil
 }
 
-func (c *reviewCommand) read(env *environment) (*pgn.Game, error) {
+func (c *gameArgument) read(env *environment) (*pgn.Game, error) {
 	if number, err := strconv.Atoi(c.Source); c.Source == "" || err == nil && number > 0 {
 		return archive.In(env.home).Game(number)
 	}

@@ -30,19 +30,20 @@ type FENBody struct {
 
 // GameBody is how a game is to be played.
 type GameBody struct {
-	White  player.Kind `json:"white"`
-	Black  player.Kind `json:"black"`
-	Level  int         `json:"level"`
-	Clock  string      `json:"clock"` // as in 10+5
-	FEN    string      `json:"fen"`   // empty for the start position
-	Turned bool        `json:"turned"`
+	White    player.Kind `json:"white"`
+	Black    player.Kind `json:"black"`
+	Level    int         `json:"level"`
+	Adaptive bool        `json:"adaptive"` // the level follows the person's results
+	Clock    string      `json:"clock"`    // as in 10+5
+	FEN      string      `json:"fen"`      // empty for the start position
+	Turned   bool        `json:"turned"`
 }
 
 // Setup returns an error if no game can be played so.
 func (b GameBody) Setup() (game.Setup, error) {
 	clock, err := game.ParseTimeControl(b.Clock)
 	players := [2]player.Kind{physical.White: b.White, physical.Black: b.Black}
-	setup := game.Setup{Players: players, Level: b.Level, Clock: clock, Turned: b.Turned}
+	setup := game.Setup{Players: players, Level: b.Level, Adaptive: b.Adaptive, Clock: clock, Turned: b.Turned}
 	return setup, cmp.Or(err, setup.Check())
 }
 

@@ -139,7 +139,7 @@ func (t *Table) runClock(atRest bool) (again time.Time) {
 	if t.Policy().Remote {
 		return again
 	}
-	if !g.Clock.IsSet() || g.Clock.Held || g.Result.Over() || !atRest {
+	if !g.Clock.IsSet() || g.Clock.Held || g.Result.Over() || !atRest || t.Policy().Paused {
 		g.Clock.Stop()
 		return again
 	}

@@ -22,11 +22,12 @@ import (
 
 // Setup is how a game is to be played.
 type Setup struct {
-	Players [2]player.Kind // by colour
-	Names   [2]string      // of the people among them, where they are known
-	Level   int            // of the engine; 0 for the one in force
-	Clock   TimeControl
-	Turned  bool // the pieces are turned round, with Black on ranks 1 and 2
+	Players  [2]player.Kind // by colour
+	Names    [2]string      // of the people among them, where they are known
+	Level    int            // of the engine; 0 for the one in force
+	Adaptive bool           // the level follows the person's results, in later games too, until one is chosen
+	Clock    TimeControl
+	Turned   bool // the pieces are turned round, with Black on ranks 1 and 2
 
 	Mode   string `json:"-"` // by default the first
 	State  any    `json:"-"` // that mode's
@@ -63,16 +64,17 @@ func checkName(name string) error {
 
 // Game is a game at one moment.
 type Game struct {
-	Number  int         // rises with each game of this process
-	Moves   *rules.Game `json:"-"`
-	Players [2]player.Kind
-	Names   [2]string // of the players, where they are known
-	Level   int
-	Clock   Clock
-	Turned  bool
-	Result  Result
-	Mode    string
-	State   any // its mode's. Every Status shares it, so replace it and never edit it
+	Number   int         // rises with each game of this process
+	Moves    *rules.Game `json:"-"`
+	Players  [2]player.Kind
+	Names    [2]string // of the players, where they are known
+	Level    int
+	Adaptive bool
+	Clock    Clock
+	Turned   bool
+	Result   Result
+	Mode     string
+	State    any // its mode's. Every Status shares it, so replace it and never edit it
 
 	Key          archive.Key    `json:"-"` // with when it began
 	Kept         *rules.Game    `json:"-"` // the moves that the archive has

@@ -46,6 +46,9 @@ type Policy struct {
 	Reopens     bool // a person may play on past a result that the moves do not show
 	Browses     bool // going back may be only a look, so the later moves stay kept
 	Unkept      bool // it is left out of the archive
+	Paused      bool // the engine's move and the clock wait
+
+	Strength float64 // of the engine, between two levels; 0 for the game's level
 
 	Tags    []pgn.Tag // of the kept game, over the usual ones
 	Caption string    // for the page, over the usual one

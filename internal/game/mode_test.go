@@ -14,6 +14,7 @@ import (
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
+	"lodestone/internal/game/modes/coach"
 	"lodestone/internal/game/modes/local"
 	"lodestone/internal/game/player"
 	"lodestone/internal/game/words"
@@ -116,7 +117,7 @@ func TestASubscriberHearsGameAfterGame(t *testing.T) {
 		var heard []string
 		for _, e := range subscriber.Events() {
 			switch e.Kind {
-			case game.BoardDid, game.Replaced:
+			case game.BoardDid, game.Replaced, coach.OpeningNamed:
 			case game.Moved:
 				heard = append(heard, e.Step.Last().String()+map[bool]string{true: "+"}[e.Check])
 			case game.TimeShort:

@@ -48,7 +48,7 @@ func (t *Table) tickSearch(status board.Status) (again time.Time) {
 		t.startSearch(due)
 	}
 	switch s := t.search; {
-	case s == nil || !Shown(status):
+	case s == nil || !Shown(status) || t.Policy().Paused:
 	case s.move != nil && t.Ready(status) && SameMoves(s.moves, t.Game.Moves):
 		g := &t.Game
 		g.note(g.Moves.Ply()).By, g.program = t.engine.Name(g.Level), cmp.Or(t.engine.Program(), g.program)
@@ -68,7 +68,7 @@ func (t *Table) startSearch(moves *rules.Game) {
 	t.search = s
 	g.Clock.read()
 	turn := player.Turn{
-		Game: moves, Level: g.Level, Left: g.Clock.Left, Increment: g.Clock.Increment,
+		Game: moves, Level: g.Level, Strength: t.Policy().Strength, Left: g.Clock.Left, Increment: g.Clock.Increment,
 		Guess: func(move rules.Move) { m.Update(func(*Table) { s.guess = &move }) },
 	}
 	m.running.Go(func() {

@@ -126,6 +126,7 @@ func (t *Table) Replace(moves *rules.Game, setup Setup) {
 		Number: was.Number + 1, Mode: was.Mode, State: was.State, Moves: moves, Key: archive.Key{Began: time.Now()},
 		Players: setup.Players, Names: setup.Names, Clock: newClock(setup.Clock), Turned: setup.Turned,
 		Level: cmp.Or(setup.Level, t.levelInForce(&was)), machineLevel: t.Config.Game.Level,
+		Adaptive: setup.Adaptive || was.Adaptive && setup.Level == 0,
 	}
 	for side, kind := range g.Players {
 		if kind == player.Engine {
@@ -162,7 +163,7 @@ func (t *Table) SetLevel(level int) error {
 		return fmt.Errorf("the level is from 1 to %d, not %d", config.MaxLevel, level)
 	}
 	t.Game.credit()
-	t.Game.Level, t.Game.machineLevel = level, t.Config.Game.Level
+	t.Game.Level, t.Game.Adaptive, t.Game.machineLevel = level, false, t.Config.Game.Level
 	t.Save()
 	t.Publish(Event{Kind: LevelSet})
 	return nil

@@ -10,6 +10,7 @@ import (
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess"
+	"lodestone/internal/game/modes/coach"
 )
 
 const (
@@ -27,9 +28,10 @@ type state struct {
 	gantryState
 	faultState
 	noteState
-	Game    gameState    `json:"game"`
-	Sensors *sensorState `json:"sensors"` // nil with none
-	Lichess lichessState `json:"lichess"`
+	Game    gameState     `json:"game"`
+	Sensors *sensorState  `json:"sensors"` // nil with none
+	Lichess lichessState  `json:"lichess"`
+	Coach   *coach.Advice `json:"coach"` // nil unless the game is a local one
 }
 
 func (v *View) describe(status game.Status, account lichess.Status, sheets *scoreSheets) state {
@@ -45,6 +47,7 @@ func (v *View) describe(status game.Status, account lichess.Status, sheets *scor
 		noteState:   describeNotes(m, status, v.portNote),
 		Game:        describeGame(status, sheets),
 		Lichess:     describeLichess(account, status),
+		Coach:       coach.AdviceIn(v.Games),
 		Sensors:     v.describeSensors(status),
 	}
 }

@@ -26,21 +26,22 @@ type gameState struct {
 	Playable bool              `json:"playable"`
 	Watching bool              `json:"watching"`
 
-	Mode   string       `json:"mode"`
-	State  any          `json:"state"`  // of that mode
-	Number int          `json:"number"` // changes with each game
-	FEN    string       `json:"fen"`
-	Turn   string       `json:"turn"`
-	Check  string       `json:"check"`  // the king's square
-	Result string       `json:"result"` // the score, once the pieces show it
-	Over   bool         `json:"over"`
-	Final  bool         `json:"final"`  // no takeback can undo how it ended
-	Locked bool         `json:"locked"` // a GUI has the board
-	Turned bool         `json:"turned"` // the pieces are turned round, so the game's a1 is the table's h8
-	Level  int          `json:"level"`
-	Seats  []seat       `json:"seats"` // White's first
-	Clock  *clockState  `json:"clock"`
-	Replay *replayState `json:"replay"`
+	Mode     string       `json:"mode"`
+	State    any          `json:"state"`  // of that mode
+	Number   int          `json:"number"` // changes with each game
+	FEN      string       `json:"fen"`
+	Turn     string       `json:"turn"`
+	Check    string       `json:"check"`  // the king's square
+	Result   string       `json:"result"` // the score, once the pieces show it
+	Over     bool         `json:"over"`
+	Final    bool         `json:"final"`  // no takeback can undo how it ended
+	Locked   bool         `json:"locked"` // a GUI has the board
+	Turned   bool         `json:"turned"` // the pieces are turned round, so the game's a1 is the table's h8
+	Level    int          `json:"level"`
+	Adaptive bool         `json:"adaptive"` // the level follows the person's results
+	Seats    []seat       `json:"seats"`    // White's first
+	Clock    *clockState  `json:"clock"`
+	Replay   *replayState `json:"replay"`
 }
 
 type seat struct {
@@ -70,7 +71,7 @@ func describeGame(s game.Status, sheets *scoreSheets) gameState {
 		Moves: sheets.played.follow(g.Moves), Legal: []string{}, Castles: map[string]string{}, Caption: caption(s),
 		Playable: !s.Locked && !s.Board.Fault.Stands(), Watching: g.Both(player.Engine),
 		Mode: g.Mode, State: g.State, Number: g.Number, FEN: s.FEN, Turn: position.Turn().String(), Over: g.Result.Over(), Final: s.Final(),
-		Locked: s.Locked, Turned: g.Turned, Level: g.Level,
+		Locked: s.Locked, Turned: g.Turned, Level: g.Level, Adaptive: g.Adaptive,
 		Seats: each(sides, func(side physical.Colour) seat { return describeSeat(g, side) }),
 	}
 	if g.Moves.Ply() > 0 {
@@ -99,6 +100,9 @@ func describeSeat(g *game.Game, side physical.Colour) seat {
 	switch kind {
 	case player.Engine:
 		name = fmt.Sprint("Engine, level ", g.Level)
+		if g.Adaptive {
+			name += ", adapting"
+		}
 	case player.Hand:
 		name += ", by hand"
 	case player.GUI:
@@ -144,6 +148,8 @@ func caption(s game.Status) string {
 		return "Making the move"
 	case g.Both(player.Engine):
 		return "The engine plays itself"
+	case s.Policy.Paused:
+		return "The engine waits"
 	case errors.Is(refusal, game.ErrNotYours):
 		return "The engine is thinking"
 	case refusal != nil:

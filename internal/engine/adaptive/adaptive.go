@@ -7,6 +7,7 @@ package adaptive
 import (
 	"math"
 	"math/rand/v2"
+	"time"
 
 	"lodestone/internal/machine/config"
 )
@@ -26,6 +27,8 @@ type Level struct {
 	// Step is the last change that a result asked for: positive after a win, and 0 before the first result.
 	Step  float64 `json:"step"`
 	Games int     `json:"games"`
+	// LastGame is when the last game that counted began.
+	LastGame time.Time `json:"last_game,omitzero"`
 }
 
 // First returns the level of a person who has not played.

@@ -186,15 +186,16 @@ func (r *Review) Summary(side physical.Colour) (s Summary) {
 	return s
 }
 
-// String returns the summary as in "accuracy 87%, 2 inaccuracies, 1 mistake, 0 blunders".
+// String returns the summary as in "accuracy 87%, 2 inaccuracies, 1 mistake".
 func (s Summary) String() string {
 	text := fmt.Sprintf("accuracy %.0f%%", s.Accuracy)
 	for i, plural := range []string{"inaccuracies", "mistakes", "blunders"} {
 		judgement := Inaccuracy + Judgement(i)
-		if s.Counts[judgement] == 1 {
-			plural = judgement.String()
+		if count := s.Counts[judgement]; count == 1 {
+			text += fmt.Sprint(", 1 ", judgement)
+		} else if count > 1 {
+			text += fmt.Sprint(", ", count, " ", plural)
 		}
-		text += fmt.Sprintf(", %d %s", s.Counts[judgement], plural)
 	}
 	return text
 }

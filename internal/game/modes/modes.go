@@ -3,6 +3,7 @@ package modes
 
 import (
 	"lodestone/internal/game"
+	"lodestone/internal/game/modes/coach"
 	"lodestone/internal/game/modes/gui"
 	"lodestone/internal/game/modes/local"
 	"lodestone/internal/game/modes/puzzles"
@@ -12,7 +13,7 @@ import (
 
 // All is for game.Options. The first has any game that names no other.
 var All = []func(*game.Manager) game.Mode{
-	local.New,
+	coach.New, // the local game
 	local.NewDemo,
 	gui.New,
 	replay.New,

@@ -10,6 +10,7 @@ import (
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/chess/uci"
 	"lodestone/internal/engine"
+	"lodestone/internal/engine/adaptive"
 	"lodestone/internal/machine/config"
 	"lodestone/physical"
 )
@@ -45,6 +46,9 @@ func (p *EnginePlayer) Choose(ctx context.Context, turn Turn) (move rules.Move, 
 	}
 	position := turn.Game.Position()
 	job := engine.Job{Game: turn.Game, Level: turn.Level, Seed: p.seed, Guess: turn.Guess}
+	if turn.Strength > 0 {
+		job.Level = adaptive.ForMove(turn.Strength, p.seed, turn.Game.Ply())
+	}
 	var problem error
 	job.Problem = func(err error) { problem = err }
 	if turn.Left[position.Turn()] == 0 { // with a clock, the search itself knows how long it can wait

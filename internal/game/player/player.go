@@ -42,6 +42,7 @@ type Turn struct {
 	Guess func(rules.Move)
 
 	Level     int
+	Strength  float64          // between two levels, in place of Level; or 0
 	Left      [2]time.Duration // on each side's clock; zero with none
 	Increment time.Duration
 }

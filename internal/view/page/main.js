@@ -2,6 +2,7 @@
 
 import "./double-tap.js";
 import "./cards/banner.js";
+import "./cards/coach.js";
 import "./cards/game.js";
 import "./cards/gantry.js";
 import "./cards/library.js";
@@ -12,6 +13,7 @@ import "./cards/new-game.js";
 import "./cards/notes.js";
 import "./cards/puzzles.js";
 import "./cards/replay.js";
+import "./cards/review.js";
 import "./cards/sensors.js";
 import "./table/felt.js";
 import "./table/keyboard.js";

@@ -8,7 +8,10 @@
  *   "confirm": { body: None, reply: None },
  *   "dismiss": { body: None, reply: None },
  *   "draw": { body: None, reply: None },
+ *   "guard": { body: GuardBody, reply: None },
  *   "halt": { body: None, reply: None },
+ *   "hint": { body: None, reply: HintReply },
+ *   "keep-move": { body: None, reply: None },
  *   "lichess/act": { body: ActBody, reply: None },
  *   "lichess/begin-sign-in": { body: OriginBody, reply: SignInLinks },
  *   "lichess/connect": { body: None, reply: None },
@@ -31,6 +34,9 @@
  *   "reset": { body: None, reply: None },
  *   "resign": { body: SideBody, reply: None },
  *   "resume": { body: FaultBody, reply: None },
+ *   "review/mistakes": { body: MistakesBody, reply: None },
+ *   "review/read": { body: ReviewID, reply: ReviewProgress },
+ *   "review/start": { body: PGNBody, reply: ReviewID },
  *   "setup": { body: FENBody, reply: None },
  *   "start": { body: GameBody, reply: None },
  *   "step": { body: StepBody, reply: None },
@@ -62,6 +68,16 @@
  */
 
 /**
+ * Advice is what the coach has to show.
+ * @typedef {object} CoachAdvice
+ * @property {string} opening
+ * @property {string} hint
+ * @property {string} hintSquare
+ * @property {string} blunder the last move is one, and the person has yet to keep it or take it back
+ * @property {boolean} guard
+ */
+
+/**
  * FENBody is a position, as a person may write it.
  * @typedef {object} FENBody
  * @property {string} fen
@@ -79,6 +95,7 @@
  * @property {"" | "page" | "hand" | "engine" | "replay" | "gui" | "lichess"} white
  * @property {"" | "page" | "hand" | "engine" | "replay" | "gui" | "lichess"} black
  * @property {number} level
+ * @property {boolean} adaptive the level follows the person's results
  * @property {string} clock as in 10+5
  * @property {string} fen empty for the start position
  * @property {boolean} turned
@@ -112,15 +129,28 @@
  * @property {boolean} locked a GUI has the board
  * @property {boolean} turned the pieces are turned round, so the game's a1 is the table's h8
  * @property {number} level
+ * @property {boolean} adaptive the level follows the person's results
  * @property {Array<Seat>} seats White's first
  * @property {ClockState | null} clock
  * @property {ReplayState | null} replay
  */
 
 /**
+ * GuardBody switches the blunder guard.
+ * @typedef {object} GuardBody
+ * @property {boolean} on
+ */
+
+/**
  * @typedef {object} Handover
  * @property {number} piece
  * @property {Point | null} to nil for off the table
+ */
+
+/**
+ * HintReply is a hint as a sentence.
+ * @typedef {object} HintReply
+ * @property {string} text
  */
 
 /**
@@ -177,6 +207,14 @@
  * @property {number} number
  * @property {string} players
  * @property {string} details
+ */
+
+/**
+ * MistakesBody names a review, and a player of its game.
+ * @typedef {object} MistakesBody
+ * @property {number} id
+ * @property {string} side white, black or empty
+ * @property {string} solver whose puzzles they join; by default the name that the player had at this board
  */
 
 /**
@@ -293,6 +331,51 @@
  */
 
 /**
+ * ReviewID names a review.
+ * @typedef {object} ReviewID
+ * @property {number} id
+ */
+
+/**
+ * ReviewProgress is how far a review has come.
+ * @typedef {object} ReviewProgress
+ * @property {number} percent
+ * @property {ReviewReport | null} report nil until it has ended
+ */
+
+/**
+ * ReviewReport is a finished review.
+ * @typedef {object} ReviewReport
+ * @property {string} players
+ * @property {string} opening
+ * @property {string} engine
+ * @property {Array<ReviewedSide>} sides those that have moved
+ * @property {Array<number>} chances White's, in percent, in each position from the first
+ * @property {Array<ReviewedMove>} moves
+ * @property {string} pgn annotated
+ */
+
+/**
+ * ReviewedMove is one move, judged.
+ * @typedef {object} ReviewedMove
+ * @property {string} name as in 3... Nf6
+ * @property {string} fen before it
+ * @property {string} played as in g8f6
+ * @property {string} score after it, for White
+ * @property {string} judgement empty for a sound move
+ * @property {string} better as in d8e7
+ * @property {string} betterName
+ */
+
+/**
+ * ReviewedSide is how one side has played.
+ * @typedef {object} ReviewedSide
+ * @property {string} side
+ * @property {string} summary
+ * @property {boolean} again it is a person's, with mistakes to play again
+ */
+
+/**
  * @typedef {object} Seat
  * @property {string} side
  * @property {"" | "page" | "hand" | "engine" | "replay" | "gui" | "lichess"} kind empty until someone moves
@@ -374,6 +457,7 @@
  * @property {GameState} game
  * @property {SensorState | null} sensors nil with none
  * @property {LichessState} lichess
+ * @property {CoachAdvice | null} coach nil unless the game is a local one
  */
 
 /**

@@ -5,6 +5,7 @@ import { ask, closeDialog, mayTakeBoard } from "../dialog.js";
 import { button, create, element, find, input, show, write } from "../dom.js";
 import { address, request, send } from "../link/api.js";
 import { toast } from "../toast.js";
+import { openReview } from "./review.js";
 
 /** @typedef {{ pgn: string } | { file: string }} Source */
 
@@ -25,8 +26,10 @@ function drawList({ games, total }, source) {
   const rows = games.map(({ number, players, details }) => {
     const title = create("div", {}, create("p", {}, `${number}. ${players}`), create("p", { className: "quiet" }, details));
     const download = create("a", { className: "button", href: address(`/games/${number}.pgn`), download: "" }, "PGN");
-    const play = create("button", { onclick: () => replay(source ? { ...source, game: number } : { kept: number }) }, "Replay");
-    return create("li", { className: "row" }, title, source ? "" : download, play);
+    const choice = source ? { ...source, game: number } : { kept: number };
+    const review = create("button", { className: "review", onclick: () => openReview(choice) }, "Review");
+    const play = create("button", { onclick: () => replay(choice) }, "Replay");
+    return create("li", { className: "row" }, title, source ? "" : download, play, review);
   });
   element("#games").replaceChildren(...rows);
   write("#library-heading", source ? "Choose a game" : "Kept games");

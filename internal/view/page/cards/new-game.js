@@ -8,6 +8,7 @@ import { onState, state } from "../store.js";
 
 const form = find("#game-form", HTMLFormElement);
 const level = input("#level");
+const adaptive = input("#adaptive");
 let playingOn = false;
 
 onState(({ game }) => {
@@ -24,7 +25,8 @@ const player = (side) => /** @type {GameBody["white"]} */ (field(side));
 /** @type {() => void} */
 function drawLevel() {
   write("#level-shown", level.value);
-  level.disabled = field("white") !== "engine" && field("black") !== "engine";
+  adaptive.disabled = field("white") !== "engine" && field("black") !== "engine";
+  level.disabled = adaptive.disabled || adaptive.checked;
 }
 
 /** @type {(fromHere: boolean) => Promise<void>} */
@@ -35,6 +37,7 @@ async function open(fromHere) {
   show("#from", !fromHere);
   input("#turned").checked = state.game.turned;
   level.value = String(state.game.level);
+  adaptive.checked = state.game.adaptive;
   for (const { side, kind } of state.game.seats) {
     const choice = form.querySelector(`[name="${side}"][value="${kind}"]`);
     if (choice instanceof HTMLInputElement) choice.checked = true;
@@ -50,7 +53,7 @@ button("#play-on").onclick = () => open(true);
 
 onSubmit("#game-form", async () => {
   const turned = input("#turned").checked;
-  const setup = { white: player("white"), black: player("black"), level: Number(level.value), clock: field("clock"), turned };
+  const setup = { white: player("white"), black: player("black"), level: Number(level.value), adaptive: adaptive.checked, clock: field("clock"), turned };
   if (!(await (playingOn ? send("play-on", setup) : sendPosition("start", { ...setup, fen: field("fen") })))) return;
   input('#game-form [name="fen"]').value = "";
   closeDialog();

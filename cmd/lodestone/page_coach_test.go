@@ -1,0 +1,32 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestTheCoachHelpsAndReviewsOnThePage(t *testing.T) {
+	onEachScreen(t, func(t *testing.T, b *browser) {
+		b.servePage("lanes", "", "0")
+		b.newGame("page", "engine", "fen", "6k1/1p3ppp/8/8/8/8/1r3PPP/R5K1 w")
+		b.click("#guard", "#hint")
+		b.await(`.hinted[data-on="a1"]`, "")
+		b.move("a1", "a3")
+		b.await("#blunder", "allows a mate")
+		b.shoot("blunder")
+		b.click("#keep-move", "#open-review")
+		b.await("#review-move", "1. Ra3 (#-1) is a blunder: Ra8# was best")
+		b.await("#review-graph circle.blunder", "")
+		b.await("#review-sides", "black: accuracy 100%")
+		b.shoot("review")
+		assert.True(t, b.inView("#review-pgn"))
+		graph := b.box("#review-graph")
+		b.press([2]float64{graph.X + graph.Width - 5, graph.Y + 20})
+		b.await("#review-move", "1... Rb1#")
+
+		b.click(`[data-again="white"]`)
+		b.awaitGone("#dialogs")
+		b.await("aside", "Find a better move")
+	})
+}

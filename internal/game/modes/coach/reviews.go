@@ -1,0 +1,115 @@
+package coach
+
+// The service reviews one game at a time, in the background and with an engine of its own, and remembers the last.
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"lodestone/internal/chess/pgn"
+	"lodestone/internal/engine"
+	"lodestone/internal/engine/review"
+	"lodestone/internal/game"
+)
+
+var (
+	errOnline      = errors.New("nothing is reviewed while the board has a game on Lichess")
+	errOtherReview = errors.New("another game has been reviewed since")
+)
+
+type reviews struct {
+	latest *Review
+	begun  int
+}
+
+// Review is a game's review, which may still be under way.
+type Review struct {
+	ID   int
+	Game *pgn.Game
+
+	percent atomic.Int32
+	cancel  context.CancelCauseFunc
+	done    chan struct{}
+	result  *review.Review
+	err     error
+}
+
+// StartReview returns at once. It ends the review of any other game.
+func StartReview(games *game.Manager, g *pgn.Game) (r *Review, err error) {
+	all, moves := &game.Find[*Mode](games).reviews, g.Played()
+	games.View(func(t *game.Table) {
+		if t.Policy().Remote {
+			err = errOnline
+			return
+		}
+		var known *review.Review
+		if last := all.latest; last != nil {
+			if _, result, _ := last.Progress(); result != nil && game.SameMoves(result.Game, moves) {
+				known = result
+			}
+			last.cancel(errOtherReview)
+		}
+		all.begun++
+		ctx, cancel := context.WithCancelCause(games.Context())
+		r = &Review{ID: all.begun, Game: g, cancel: cancel, done: make(chan struct{}), result: known}
+		all.latest = r
+		if known != nil {
+			close(r.done)
+			return
+		}
+		analyst := engine.OpenAnalyst(t.Home, t.Config.Engine)
+		games.Go(func(context.Context) {
+			defer analyst.Close()
+			defer close(r.done)
+			if r.result, r.err = review.Run(ctx, analyst, moves, func(percent int) { r.percent.Store(int32(percent)) }); ctx.Err() != nil {
+				r.result, r.err = nil, context.Cause(ctx)
+			}
+		})
+	})
+	return r, err
+}
+
+// FindReview returns the review with an ID, if it is still the latest.
+func FindReview(games *game.Manager, id int) (r *Review, err error) {
+	all := &game.Find[*Mode](games).reviews
+	games.View(func(t *game.Table) {
+		switch {
+		case t.Policy().Remote:
+			err = errOnline
+		case all.latest == nil || all.latest.ID != id:
+			err = errOtherReview
+		default:
+			r = all.latest
+		}
+	})
+	return r, err
+}
+
+// Progress returns a result or an error once the review has ended.
+func (r *Review) Progress() (percent int, result *review.Review, err error) {
+	select {
+	case <-r.done:
+		return 100, r.result, r.err
+	default:
+		return int(r.percent.Load()), nil, nil
+	}
+}
+
+// Wait returns the result.
+func (r *Review) Wait(ctx context.Context) (*review.Review, error) {
+	select {
+	case <-r.done:
+		return r.result, r.err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// KeptGame reads a kept game. The number 0 stands for the board's game or, if that has no moves, the last that had.
+func KeptGame(games *game.Manager, number int) (*pgn.Game, error) {
+	if status, _, _ := games.Status(); number == 0 && status.Ply > 0 {
+		number = status.Game.Key.Number
+	}
+	return games.Archive().Game(number)
+}
