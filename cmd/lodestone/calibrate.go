@@ -41,7 +41,7 @@ func (c *calibrateCommand) Run(ctx context.Context, env *environment) error {
 }
 
 func calibrateGantry(ctx context.Context, launcher *gantry.Launcher, lines <-chan string) error {
-	points, err := calibrate.Corners(ctx, *launcher, lines, os.Stdout)
+	points, err := calibrate.Corners(ctx, *launcher, lines, os.Stdout, atTerminal() && !launcher.Config.Backend.Simulated())
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ const jogHelp = `Jog the head under the centre of three corner squares. Type a l
   ok                  the head is under the square
   quit                give up, and change nothing`
 
-var errGivenUp = errors.New("the calibration was given up, and nothing has changed")
+var errGivenUp = errors.New("it was given up, and nothing has changed")
 
 // jogger moves the head before it is known which way the controller's axes run. So it can only keep all the places
 // that the head has been within the length of the longer axis.
@@ -34,10 +34,12 @@ type jogger struct {
 	out       io.Writer
 	spanMM    float64
 	low, high physical.Point
+	unchecked bool // the firmware may yet take places for distances
 }
 
-// Corners has a person jog the head under three corner squares, by typing lines.
-func Corners(ctx context.Context, launcher gantry.Launcher, lines <-chan string, out io.Writer) (points calibration.Points, err error) {
+// Corners has a person jog the head under three corner squares, by typing lines. If they are watching, the first jog
+// begins with a check that the head comes back.
+func Corners(ctx context.Context, launcher gantry.Launcher, lines <-chan string, out io.Writer, watching bool) (points calibration.Points, err error) {
 	travel := launcher.Map.Max.Sub(launcher.Map.Min)
 	spanMM := max(travel.X, travel.Y)
 	reach := physical.Point{X: spanMM, Y: spanMM}.Scale(2)
@@ -46,9 +48,9 @@ func Corners(ctx context.Context, launcher gantry.Launcher, lines <-chan string,
 	if err != nil {
 		return points, err
 	}
-	defer func() { err = errors.Join(err, g.Close(parking(ctx))) }()
+	defer func() { err = errors.Join(err, g.Close(parking(ctx, err))) }()
 	points.Start = g.Head()
-	j := &jogger{gantry: g, lines: lines, out: out, spanMM: spanMM, low: g.Head(), high: g.Head()}
+	j := &jogger{gantry: g, lines: lines, out: out, spanMM: spanMM, low: g.Head(), high: g.Head(), unchecked: watching}
 	fmt.Fprintln(j.out, jogHelp)
 	for i, corner := range []*physical.Point{&points.A1, &points.H1, &points.A8} {
 		if err := j.jogTo(ctx, []string{"a1", "h1", "a8"}[i]); err != nil {
@@ -60,7 +62,13 @@ func Corners(ctx context.Context, launcher gantry.Launcher, lines <-chan string,
 }
 
 // parking returns a context that a halt has ended, but Ctrl-C has not, so that giving up still parks the head.
-func parking(ctx context.Context) context.Context {
+// A head that does not come back cannot be parked, and is left where it is.
+func parking(ctx context.Context, outcome error) context.Context {
+	if errors.Is(outcome, errNotBack) {
+		ended, end := context.WithCancel(ctx)
+		end()
+		return ended
+	}
 	if ctx.Err() != nil && !errors.Is(context.Cause(ctx), service.ErrHalted) {
 		return context.WithoutCancel(ctx)
 	}
@@ -101,6 +109,13 @@ func (j *jogger) move(ctx context.Context, to physical.Point) error {
 	high := physical.Point{X: max(j.high.X, to.X), Y: max(j.high.Y, to.Y)}
 	if max(high.X-low.X, high.Y-low.Y) > j.spanMM {
 		return fmt.Errorf("%w: that is beyond the gantry's %g mm of travel", motion.ErrRefused, j.spanMM)
+	}
+	if step := to.Sub(j.gantry.Head()); j.unchecked && step.Length() > 0 {
+		w := watcher{j.gantry, j.lines, j.out}
+		if err := w.outAndBack(ctx, step.Scale(min(1, firstStepMM/step.Length())), func() error { return w.ready(ctx, "The head has moved. Next it goes back.") }); err != nil {
+			return err
+		}
+		j.unchecked = false
 	}
 	err := j.gantry.Travel(ctx, to)
 	if err == nil {

@@ -8,6 +8,7 @@ import (
 	"lodestone/internal/board"
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/service"
+	"lodestone/internal/tool/calibrate"
 	"lodestone/physical"
 	"lodestone/plugins/motion"
 )
@@ -25,6 +26,9 @@ func (r *run) checkBoard(ctx context.Context, l *gantry.Launcher) {
 	expected, _ := s.Board.Machine().Survey(status.Layout)
 	r.add(Sensors(ctx, l.Home, l.Config, expected)...)
 	_ = s.Close() // the fault, read next, tells of the magnet
+	if r.Move && r.problems == 0 && !l.Config.Backend.Simulated() {
+		r.checkFirstMotion(ctx, l)
+	}
 	if r.Move && r.problems == 0 {
 		options.Mode = service.Rehearse
 	}
@@ -58,6 +62,16 @@ func (r *run) checkBackend(ctx context.Context, l *gantry.Launcher) {
 		r.report(motion.Fine, "backend "+l.Config.Backend.Name+" starts", "")
 	}
 	r.add(findings...)
+}
+
+func (r *run) checkFirstMotion(ctx context.Context, l *gantry.Launcher) {
+	if r.Answers == nil {
+		r.report(motion.Warning, "nobody is there to say which way the head goes", "on a new machine, run `lodestone doctor --axes` first")
+	} else if err := service.Borrow(ctx, l, func(ctx context.Context) error { return calibrate.Axes(ctx, *l, r.Answers, r.Out) }); err != nil {
+		r.fail(err, "")
+	} else {
+		r.report(motion.Fine, "the head goes where it is sent, along both axes", "")
+	}
 }
 
 func (r *run) rehearse(ctx context.Context, b *board.Board) error {

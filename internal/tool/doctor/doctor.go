@@ -20,8 +20,9 @@ type Options struct {
 	Home    string
 	Choice  service.Choice
 	Planner string
-	Move    bool // if all is well, walk the corners and carry one piece out and back
-	Fix     bool // send the controller the settings that it needs
+	Move    bool          // if all is well, walk the corners and carry one piece out and back
+	Fix     bool          // send the controller the settings that it needs
+	Answers <-chan string // of a person who watches the first motion; nil if there is none
 	Out     io.Writer
 	Log     *slog.Logger
 }
@@ -75,12 +76,13 @@ func (r *run) fail(err error, fix string) { r.report(motion.Problem, err.Error()
 func (r *run) checkMachine(l *gantry.Launcher) {
 	m := l.Config.Machine
 	r.report(motion.Fine, fmt.Sprintf("machine %s: %g mm squares, %s", l.Config.Source, m.SquareMM, words.Count(len(m.Slots), "slot")), "")
-	calibrated := *l.Config
+	calibrated, measured := *l.Config, false
 	if mapped, err := calibration.Load(l.Home, l.Config); err == nil { // checkBoard reports a bad one
-		calibrated.Machine = mapped.Machine
+		calibrated.Machine, measured = mapped.Machine, mapped.Tuning.Corners != mapped.Untuned.Corners
+		r.add(tuning(mapped)...)
 	}
 	r.add(Geometry(&calibrated)...)
-	if _, err := os.Stat(calibration.Path(l.Home)); err != nil && !l.Config.Backend.Simulated() {
+	if _, err := os.Stat(calibration.Path(l.Home)); err != nil && !l.Config.Backend.Simulated() && !measured {
 		r.report(motion.Warning, "there is no calibration, so the machine file's millimetres are the controller's",
 			"unless they really are, run `lodestone calibrate`")
 	}

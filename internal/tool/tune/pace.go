@@ -174,8 +174,9 @@ func (s *search) boldest(ctx context.Context, held, limit, ratio float64, at fun
 func (s *search) trial(ctx context.Context, p pace, runs int) (bool, error) {
 	s.say("  %g mm/s, %g mm/s², a grab of %g ms", p.speedMMS, p.accelerationMMS2, p.grabMS)
 	for range runs {
-		for _, l := range s.lanes {
+		for i, l := range s.lanes {
 			if followed, err := s.runLane(ctx, l, p); !followed || err != nil {
+				s.lanes[0], s.lanes[i] = l, s.lanes[0] // the weaker goes first, which spares the other a run
 				return false, err
 			}
 		}
