@@ -13,7 +13,7 @@ import (
 )
 
 type planCommand struct {
-	Target []string `arg:"" help:"Moves, of which the last is drawn. Or a FEN or startpos to rearrange to, after any moves."`
+	Target []string `arg:"" optional:"" help:"Moves, of which the last is drawn. Or a FEN or startpos to rearrange to, after any moves. With none, the table and its dimensions."`
 	machineFlag
 	plannerFlag
 	From   string `default:"startpos" help:"The position to start from." placeholder:"FEN"`
@@ -24,6 +24,9 @@ func (c *planCommand) Run(env *environment) error {
 	config, planner, err := c.planner(env, c.machineFlag)
 	if err != nil {
 		return err
+	}
+	if len(c.Target) == 0 {
+		return c.write(picture.Table(config.Machine), "the table and its dimensions")
 	}
 	placements, title, err := c.placements()
 	if err != nil {
@@ -36,15 +39,18 @@ func (c *planCommand) Run(env *environment) error {
 			return err
 		}
 	}
-	svg := picture.Plan(config.Machine, layout, plan, title)
+	return c.write(picture.Plan(config.Machine, layout, plan, title), fmt.Sprintf("%s, %.2f seconds", words.Count(len(plan.Drags), "drag"), plan.Seconds))
+}
+
+func (c *planCommand) write(svg, summary string) error {
 	if c.Output == "" {
-		_, err = fmt.Print(svg)
+		_, err := fmt.Print(svg)
 		return err
 	}
 	if err := os.WriteFile(c.Output, []byte(svg), 0o644); err != nil {
 		return err
 	}
-	fmt.Printf("Wrote %s: %s, %.2f seconds.\n", c.Output, words.Count(len(plan.Drags), "drag"), plan.Seconds)
+	fmt.Printf("Wrote %s: %s.\n", c.Output, summary)
 	return nil
 }
 

@@ -20,9 +20,9 @@ type machineTables struct {
 		A1     any `toml:"a1_mm"`
 	} `toml:"board"`
 	Pieces struct {
-		Base      struct{ King, Queen, Rook, Bishop, Knight, Pawn any } `toml:"base_mm"`
-		Clearance any                                                   `toml:"clearance_mm"`
-		HandError any                                                   `toml:"hand_error_mm"`
+		Base      any `toml:"base_mm"`
+		Clearance any `toml:"clearance_mm"`
+		HandError any `toml:"hand_error_mm"`
 	} `toml:"pieces"`
 	Storage []struct {
 		First   any `toml:"first_mm"`
@@ -60,7 +60,8 @@ type machineTables struct {
 	} `toml:"magnet"`
 }
 
-func (f *file) machine(r *reader) *physical.Machine {
+func (f *file) machine(r *reader, backend Backend) *physical.Machine {
+	f.assumeWhatIsUnused(backend)
 	m := &physical.Machine{
 		SquareMM:    r.number("board.square_mm", f.Board.Square, 5, 1000),
 		A1:          r.point("board.a1_mm", f.Board.A1),
@@ -87,14 +88,45 @@ func (f *file) machine(r *reader) *physical.Machine {
 	if given := f.Gantry.DragAcceleration; given != nil {
 		m.Gantry.DragAccelerationMMS2 = r.number("gantry.drag_acceleration_mm_s2", given, 1, m.Gantry.AccelerationMMS2)
 	}
-	base := f.Pieces.Base
-	for i, value := range []any{base.Pawn, base.Knight, base.Bishop, base.Rook, base.Queen, base.King} {
-		kind := physical.Pawn + physical.Kind(i)
-		m.BaseMM[kind] = r.number("pieces.base_mm."+kind.String(), value, 1, 1000)
-	}
+	m.BaseMM = r.bases(f.Pieces.Base)
 	m.Slots, m.SlotColours = f.slots(r)
 	m.Spares, m.Bins = f.spares(r), f.bins(r)
 	return m
+}
+
+// assumeWhatIsUnused fills in the keys that a backend has no use for. They then only time the plans.
+func (f *file) assumeWhatIsUnused(backend Backend) {
+	g := &f.Gantry
+	if backend.Name != "grbl" && backend.Name != "marlin" {
+		g.JunctionDeviation = or(g.JunctionDeviation, 0.05)
+	}
+	if !backend.Sets("speed") {
+		g.DragSpeed = or(g.DragSpeed, g.Speed)
+	}
+	if !backend.Sets("acceleration") {
+		g.Acceleration = or(g.Acceleration, 500.0)
+	}
+}
+
+// bases reads one diameter for every piece, or a table with one for each kind.
+func (r *reader) bases(value any) (mm [physical.King + 1]float64) {
+	const key, each = "pieces.base_mm", "{ king = 24, queen = 23, rook = 20, bishop = 20, knight = 20, pawn = 16 }"
+	table, byKind := value.(map[string]any)
+	if _, ok := asNumber(value, 1, 1000); !ok && !byKind {
+		r.wrong(key, value, "a table such as "+each+", or one number from 1 to 1000")
+	}
+	lower := map[string]any{}
+	for name, diameter := range table {
+		lower[strings.ToLower(name)] = diameter
+	}
+	r.inlineTable(key, lower, each, "king", "queen", "rook", "bishop", "knight", "pawn")
+	for kind := physical.Pawn; kind <= physical.King; kind++ {
+		if byKind {
+			value = lower[kind.String()]
+		}
+		mm[kind] = r.number(key+"."+kind.String(), value, 1, 1000)
+	}
+	return mm
 }
 
 // oneOf reads one of two words, in either case.

@@ -42,7 +42,7 @@ func Parse(text []byte, source string) (*Config, error) {
 
 func decode(text []byte) (*file, error) {
 	var f file
-	err := decodeTOML(text, &f)
+	err := decodeTOML(text, &f, machineForms)
 	// The version comes first, as it explains any unknown key.
 	return &f, cmp.Or(checkVersion(or(f.Version, int64(formatVersion))), err)
 }

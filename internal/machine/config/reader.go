@@ -20,6 +20,7 @@ func (r *reader) fail(format string, args ...any) {
 }
 
 func (r *reader) wrong(key string, value any, wanted string) {
+	wanted += machineForms.hint(key)
 	switch value.(type) {
 	case nil:
 		r.fail("%s is missing: it must be %s", key, wanted)

@@ -2,11 +2,12 @@ package config
 
 func (f *file) config(dir string) (*Config, error) {
 	var r reader
-	machine := f.machine(&r)
+	backend := f.backend(&r, dir)
+	machine := f.machine(&r, backend)
 	c := &Config{
 		Machine: machine,
 		Magnet:  f.magnet(&r, dir, machine.Magnet.MaxOnSeconds),
-		Backend: f.backend(&r, dir),
+		Backend: backend,
 		Engine:  f.engine(&r, dir),
 		Lichess: f.lichess(&r),
 		Game:    f.game(&r),

@@ -36,7 +36,7 @@ func ReadTOML(path string, into any) error {
 	if err != nil {
 		return err
 	}
-	return decodeTOML(text, into)
+	return decodeTOML(text, into, nil)
 }
 
 func readFile(path string) ([]byte, error) {
@@ -55,23 +55,23 @@ func readFile(path string) ([]byte, error) {
 	return text, err
 }
 
-func decodeTOML(text []byte, into any) error {
+func decodeTOML(text []byte, into any, right forms) error {
 	text, err := io.ReadAll(textfile.NewReader(bytes.NewReader(text)))
 	if err == nil {
 		err = checkSize(text)
 	}
 	if err == nil {
-		err = explain(toml.Unmarshal(text, into), text)
+		err = explain(toml.Unmarshal(text, into), text, right)
 	}
 	if err == nil {
-		err = checkKeys(text, into)
+		err = checkKeys(text, into, right)
 	}
 	return printable(err)
 }
 
 // checkKeys names the keys for which a struct has no field. The TOML decoder's strict mode would copy the whole file for
 // each of them, which within the limits comes to gigabytes.
-func checkKeys(text []byte, like any) error {
+func checkKeys(text []byte, like any, right forms) error {
 	var tree map[string]any
 	var keys mapstructure.Metadata
 	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{
@@ -87,7 +87,8 @@ func checkKeys(text []byte, like any) error {
 	slices.Sort(keys.Unused)
 	var named []string
 	for _, key := range keys.Unused[:min(len(keys.Unused), maxNamedKeys)] {
-		named = append(named, "unknown key "+quotedIfOdd(listIndex.ReplaceAllString(key, "")))
+		key = listIndex.ReplaceAllString(key, "")
+		named = append(named, "unknown key "+quotedIfOdd(key)+right.hint(key))
 	}
 	if more := len(keys.Unused) - len(named); more > 0 {
 		named = append(named, fmt.Sprintf("and %d more", more))
@@ -116,12 +117,13 @@ func printable(err error) error {
 // wrongKind finds the decoder's complaints that go on to print a Go type.
 var wrongKind = regexp.MustCompile(`^cannot (?:decode TOML|store an?|store) (.+?) in(?:to)? .*`)
 
-func explain(err error, text []byte) error {
+func explain(err error, text []byte, right forms) error {
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
 		lines := strings.Split(string(text), "\n")
+		lines = lines[:min(line, len(lines))]
 		cause := wrongKind.ReplaceAllString(strings.TrimPrefix(bad.Error(), "toml: "), "this key cannot hold such a value ($1)")
-		return fmt.Errorf("line %d, %.60q: %s", line, strings.TrimSpace(lines[min(line, len(lines))-1]), cause)
+		return fmt.Errorf("line %d, %.60q: %s%s", line, strings.TrimSpace(lines[len(lines)-1]), cause, right.hintForLine(lines))
 	}
 	return err
 }

@@ -63,7 +63,7 @@ func TestUnknownKeysAreFoundWhereverTheyStand(t *testing.T) {
 		"\nENGINE = {Path = 'x', y = {z = 1}}":   "unknown key engine.y$",
 		"[engin]\npath = 1\n[sensors]\nnam = 1":  "unknown key engin; unknown key sensors.nam$",
 		"bin = [{x = 1}]\n[[storage]]\ny = 1":    "unknown key bin.x; unknown key storage.y$",
-		"[backend.options]\na.b = 1\n[[spares]]": "unknown key spares$",
+		"[backend.options]\na.b = 1\n[[spares]]": "unknown key spares .under ..spare.., as in piece",
 	} {
 		_, err := config.Parse([]byte(text), "test.toml")
 		require.Error(t, err, text)

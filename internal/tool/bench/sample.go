@@ -2,7 +2,6 @@ package bench
 
 import (
 	"fmt"
-	"slices"
 
 	"lodestone/internal/board/safety"
 	"lodestone/pathing"
@@ -18,7 +17,6 @@ var Kings = physical.Placement{4: 'K', 60: 'k'}
 // Summary is how a machine plays.
 type Summary struct {
 	MoveSeconds, ResetSeconds float64
-	Nudging                   float64 // the share of moves in which another piece must make room
 }
 
 // StuckError is a stage that cannot be planned.
@@ -39,7 +37,7 @@ func Sample(m *physical.Machine) (Summary, *StuckError) {
 		stages = append(stages, Stages(game)...)
 	}
 	var count, seconds [Setup + 1]float64
-	layout, nudging := m.StartLayout(), 0.0
+	layout := m.StartLayout()
 	for _, stage := range append(stages, Stage{Setup, Kings}, Stage{Setup, physical.StartPlacement()}) {
 		plan, err := SafePlan(m, layout, stage.Want)
 		if err != nil {
@@ -48,11 +46,8 @@ func Sample(m *physical.Machine) (Summary, *StuckError) {
 		layout = layout.AfterPlan(plan)
 		count[stage.Kind]++
 		seconds[stage.Kind] += plan.Seconds
-		if stage.Kind == Move && slices.ContainsFunc(plan.Drags, func(d physical.Drag) bool { return d.Aside }) {
-			nudging++
-		}
 	}
-	return Summary{seconds[Move] / count[Move], seconds[Reset] / count[Reset], nudging / count[Move]}, nil
+	return Summary{seconds[Move] / count[Move], seconds[Reset] / count[Reset]}, nil
 }
 
 // SafePlan returns the fast planner's plan, if it passes the safety check.

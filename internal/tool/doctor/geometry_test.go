@@ -56,3 +56,17 @@ func TestGeometrySaysWhenAPersonWillBeAsked(t *testing.T) {
 		"from_mm", "#", "to_mm", "#")
 	assert.Contains(t, findings[1].Message, "up to 22 of the captured pieces")
 }
+
+func TestTheSquareAndTheBaseThatAreNamedEndTheNudging(t *testing.T) {
+	t.Parallel()
+	nudging := func(squareMM, baseMM float64) string {
+		text, err := config.Draft{SquareMM: squareMM, BaseMM: baseMM}.Text()
+		require.NoError(t, err)
+		c, err := config.Parse(text, "test.toml")
+		require.NoError(t, err)
+		return doctor.Nudging(c.Machine)
+	}
+	assert.Regexp(t, `^in \d+% of the moves .*; squares of 63 mm, or bases of 23.5 mm, would end that`, nudging(50, 30))
+	assert.Contains(t, nudging(63, 30), "no piece")
+	assert.Contains(t, nudging(50, 23.5), "no piece")
+}
