@@ -98,6 +98,7 @@ func inStartPosition(m *physical.Machine, layout physical.Layout) bool {
 
 // whatIsLeft says what the board needs after tuning has stopped short.
 func whatIsLeft(l *gantry.Launcher) string {
+	service.MarkInstructionShown(l)
 	switch status := service.Recorded(l.Home, l.Config, true); {
 	case status.Fault.Stands():
 		return ".\n" + words.Capital(words.Commands(l.Config.Machine).Fault(status.Fault))

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -73,12 +74,14 @@ func TestTuningTheExampleFirmware(t *testing.T) {
 		return firmwareCases["cartesian"].text(t) + "\n[sensors]\nname = 'sketch'\n"
 	}}.start(t)
 	board.Hurry()
+	board.PullFrom(8)
 	c, err := config.Load(u.home, "")
 	require.NoError(t, err)
 	require.NoError(t, calibration.Save(u.home, calibration.Points{ // a rough one
 		A1: c.Machine.Centre(0).Add(physical.Point{X: 2, Y: -3}), H1: c.Machine.Centre(7).Add(physical.Point{X: 3, Y: -1}), A8: c.Machine.Centre(56).Add(physical.Point{Y: -2}),
 	}))
-	command := u.command("tune", "--yes")
+	command := exec.CommandContext(t.Context(), binaryPath, "tune", "--yes") // with no limit on its time
+	command.Env = u.command(binaryPath).Env
 	command.Stdout, command.Stderr = t.Output(), t.Output()
 	require.NoError(t, command.Run())
 

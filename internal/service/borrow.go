@@ -38,7 +38,7 @@ func Borrow(ctx context.Context, l *gantry.Launcher, use func(context.Context) e
 		cancel(ErrHalted)
 		err := journal.HaltMark(board.JournalPath(l.Home, l.Config)).SetDurably()
 		<-returned
-		markInstructionShown(l)
+		MarkInstructionShown(l)
 		f := fault()
 		if f.MagnetOn {
 			err = errors.New(voice.Fault(f))
@@ -55,9 +55,10 @@ func Borrow(ctx context.Context, l *gantry.Launcher, use func(context.Context) e
 	return err
 }
 
-// markInstructionShown records that the halt's answer shows what the board needs, so that the first resume is not refused.
-func markInstructionShown(l *gantry.Launcher) {
-	if j, err := journal.Open(board.JournalPath(l.Home, l.Config), l.Config.Machine); err == nil && l.HeadLost() {
+// MarkInstructionShown records that a borrower that stopped in good order has shown what the board needs, so that the
+// first resume is not refused.
+func MarkInstructionShown(l *gantry.Launcher) {
+	if j, err := journal.Open(board.JournalPath(l.Home, l.Config), l.Config.Machine); err == nil && (l.HeadLost() || j.State().Doubt != nil) {
 		state := j.State()
 		state.Asked = true
 		_ = j.Replace(state) // else resume shows it once more

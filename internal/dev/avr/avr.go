@@ -46,7 +46,8 @@ type Board struct {
 
 	mu      sync.Mutex
 	state   State
-	carried int // an index into the pieces, or -1
+	pullMM  float64 // if more than usual
+	carried int     // an index into the pieces, or -1
 	mark    struct {
 		head physical.Point
 		at   time.Duration
@@ -100,6 +101,13 @@ func (b *Board) State() State {
 
 // Hurry lets the microcontroller outrun the clock while its motors turn.
 func (b *Board) Hurry() { b.tell("hurry", 1) }
+
+// PullFrom lets the coil take a piece that is this far off, as on a machine that is out of true.
+func (b *Board) PullFrom(mm float64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.pullMM = mm
+}
 
 // Restart pulls the reset pin.
 func (b *Board) Restart() { b.tell("reset", 0) }

@@ -40,7 +40,7 @@ func (b *Board) switchCoil(on bool) {
 	if on {
 		s.Drags++
 		b.mark.head, b.mark.at = s.Head, s.Now
-		b.carried = slices.IndexFunc(s.Pieces, func(p physical.Placed) bool { return p.At.Distance(s.Head) <= pullMM })
+		b.carried = slices.IndexFunc(s.Pieces, func(p physical.Placed) bool { return p.At.Distance(s.Head) <= max(pullMM, b.pullMM) })
 		if b.carried < 0 {
 			b.accident("the coil came on under no piece, at %v", s.Head)
 		}

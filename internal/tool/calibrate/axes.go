@@ -37,7 +37,7 @@ func Axes(ctx context.Context, launcher gantry.Launcher, lines <-chan string, ou
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, g.Close(parking(ctx, err))) }()
+	defer func() { err = errors.Join(err, park(ctx, &launcher, g, err)) }()
 	w, travel := watcher{g, lines, out}, launcher.Map.Machine.Gantry
 	if err := w.ready(ctx, fmt.Sprintf("Sit behind White's pieces, and watch the head. It will go %d mm at a time.", firstStepMM)); err != nil {
 		return err

@@ -48,7 +48,7 @@ func Corners(ctx context.Context, launcher gantry.Launcher, lines <-chan string,
 	if err != nil {
 		return points, err
 	}
-	defer func() { err = errors.Join(err, g.Close(parking(ctx, err))) }()
+	defer func() { err = errors.Join(err, park(ctx, &launcher, g, err)) }()
 	points.Start = g.Head()
 	j := &jogger{gantry: g, lines: lines, out: out, spanMM: spanMM, low: g.Head(), high: g.Head(), unchecked: watching}
 	fmt.Fprintln(j.out, jogHelp)
@@ -61,18 +61,18 @@ func Corners(ctx context.Context, launcher gantry.Launcher, lines <-chan string,
 	return points, nil
 }
 
-// parking returns a context that a halt has ended, but Ctrl-C has not, so that giving up still parks the head.
-// A head that does not come back cannot be parked, and is left where it is.
-func parking(ctx context.Context, outcome error) context.Context {
-	if errors.Is(outcome, errNotBack) {
-		ended, end := context.WithCancel(ctx)
-		end()
-		return ended
+// park closes the gantry. A halt keeps the head where it is, but Ctrl-C does not, so that giving up still parks it.
+func park(ctx context.Context, launcher *gantry.Launcher, g *gantry.Gantry, outcome error) error {
+	if !errors.Is(context.Cause(ctx), service.ErrHalted) && ctx.Err() != nil {
+		ctx = context.WithoutCancel(ctx)
 	}
-	if ctx.Err() != nil && !errors.Is(context.Cause(ctx), service.ErrHalted) {
-		return context.WithoutCancel(ctx)
+	if !errors.Is(outcome, errNotBack) {
+		return g.Close(ctx)
 	}
-	return ctx
+	// The head is not where the controller says, so it stays, and is recorded as lost.
+	ctx, stay := context.WithCancel(ctx)
+	stay()
+	return errors.Join(g.Close(ctx), launcher.Unpark())
 }
 
 func (j *jogger) jogTo(ctx context.Context, square string) error {

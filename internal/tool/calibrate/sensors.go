@@ -40,7 +40,7 @@ func Sensors(ctx context.Context, launcher gantry.Launcher, lines <-chan string,
 		if unopened != nil {
 			return unopened
 		}
-		defer func() { err = errors.Join(err, g.Close(parking(ctx, err))) }()
+		defer func() { err = errors.Join(err, park(ctx, &launcher, g, err)) }()
 		placer = &carrier{machine: launcher.Map.Machine, gantry: g, at: c.Machine.A1}
 	}
 	learnt, dead, err := learn(ctx, c, placer, sensors)
