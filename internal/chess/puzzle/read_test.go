@@ -93,7 +93,10 @@ func TestABadRowIsCountedAndCostsNoOther(t *testing.T) {
 		assert.Contains(t, tally.FirstBad, "line 3: ")
 		assert.Contains(t, tally.FirstBad, cause)
 	}
-	puzzles, _, err := read(header + row + strings.Repeat("x", 1<<20) + "\n" + row)
+	puzzles, _, err := read(strings.Replace(row, "1250", "n/a", 1) + row)
+	require.NoError(t, err)
+	assert.Equal(t, []puzzle.Puzzle{readOne(t, row)}, puzzles, "with no header, a bad first row must not decide the columns")
+	puzzles, _, err = read(header + row + strings.Repeat("x", 1<<20) + "\n" + row)
 	require.NoError(t, err)
 	assert.Len(t, puzzles, 2)
 }

@@ -65,11 +65,13 @@ func (t *table) parseRow(line string) (Puzzle, error) {
 			continue
 		}
 		found := table{separator, fen - 1, fen, fen + 1, absent, absent}
-		for i := len(cells) - 1; i > found.line; i-- {
-			if _, err := parseRating(cells[i]); err == nil && i == found.line+1 {
-				found.rating = i
-			} else if themeList.MatchString(cells[i]) {
-				found.themes = i
+		switch after := len(cells) - 1 - found.line; {
+		case after >= 5: // the deviation, the popularity and the plays stand between
+			found.rating, found.themes = fen+2, fen+6
+		case after >= 1:
+			found.rating = fen + 2
+			if after == 2 {
+				found.themes = fen + 3
 			}
 		}
 		p, err := found.parseCells(cells, line)
@@ -83,8 +85,6 @@ func (t *table) parseRow(line string) (Puzzle, error) {
 	}
 	return Puzzle{}, errors.New("it is not a row with a FEN and its moves, nor PGN or EPD")
 }
-
-var themeList = regexp.MustCompile(`^\pL[\pL\d ]*$`)
 
 func (t *table) parseCells(cells []string, line string) (p Puzzle, err error) {
 	if len(cells) <= max(t.fen, t.line, t.rating) {

@@ -43,11 +43,11 @@ func (f finder) playGame(random *rand.Rand) (found []puzzle.Puzzle) {
 	for game.Ply() < maxGamePlies && !game.Outcome().Over() {
 		position := game.Position()
 		tempting := within(f.engine.best(position, 8, glancing), 0.3)
-		limits := watching + " searchmoves"
+		var moves []rules.Move
 		for _, l := range tempting {
-			limits += " " + l.move.String()
+			moves = append(moves, l.move)
 		}
-		judged := f.engine.best(position, len(tempting), limits)
+		judged := f.engine.best(position, len(moves), watching+" searchmoves "+puzzle.UCI(moves))
 		for _, l := range judged {
 			if game.Ply() < nextPuzzlePly || l.chances() > -winning || judged[0].chances()-l.chances() < 0.25 {
 				continue

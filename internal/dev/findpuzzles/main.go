@@ -1,9 +1,9 @@
 // Findpuzzles makes the puzzles that Lodestone ships. It has Stockfish play games against itself, and keeps
 // the positions in which a mistake can be punished in exactly one way.
 //
-//	go run ./internal/dev/findpuzzles > internal/game/modes/puzzles/stock/builtin.csv
+//	go run ./internal/dev/findpuzzles -seed 3 -least 1500 >> internal/game/modes/puzzles/stock/builtin.csv
 //
-// The same seed and the same Stockfish give the same puzzles.
+// Hard puzzles are rare: -least spends no time on proving easier ones. Give each run a seed of its own.
 package main
 
 import (
@@ -25,8 +25,9 @@ const (
 func main() {
 	program := flag.String("engine", "stockfish", "the Stockfish to run")
 	seed := flag.Uint64("seed", 1, "decides the games")
-	games := flag.Int("games", 560, "how many games to play")
-	quota := flag.Int("quota", 55, "the most puzzles in each band of 200 rating points")
+	games := flag.Int("games", 300, "how many games to play")
+	quota := flag.Int("quota", 50, "the most puzzles in each band of 200 rating points")
+	least := flag.Int("least", 0, "the lowest rating that is wanted")
 	flag.Parse()
 
 	engine, err := startStockfish(*program)
@@ -36,13 +37,12 @@ func main() {
 	defer engine.close()
 	random := rand.New(rand.NewPCG(*seed, 0))
 	kept, total := map[int]int{}, 0
-	f := finder{engine: engine, wanted: func(p puzzle.Puzzle) bool { return kept[band(p)] < *quota }}
-	fmt.Println("PuzzleId,FEN,Moves,Rating,Themes")
+	f := finder{engine: engine, wanted: func(p puzzle.Puzzle) bool { return estimateRating(p) >= *least && kept[band(p)] < *quota }}
 	for game := range *games {
 		for _, p := range f.playGame(random) {
 			kept[band(p)]++
 			total++
-			fmt.Printf("L%03d,%s,%s,%d,%s\n", total, p.Start.FEN(), puzzle.UCI(p.Line), estimateRating(p), strings.Join(themesOf(p), " "))
+			fmt.Printf("L%d%03d,%s,%s,%d,%s\n", *seed, total, p.Start.FEN(), puzzle.UCI(p.Line), estimateRating(p), strings.Join(themesOf(p), " "))
 		}
 		if game%50 == 49 {
 			log.Printf("%d games, %d puzzles: %v", game+1, total, kept)

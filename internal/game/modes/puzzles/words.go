@@ -31,6 +31,9 @@ type News struct {
 
 func (n News) String() string { return n.Line + "\n" + n.Sentence }
 
+// Speech has the sentence said.
+func (n News) Speech() game.Speech { return game.Speech{Text: n.Sentence} }
+
 func (r run) publish(t *game.Table, kind game.EventKind, move rules.Move) {
 	news := News{fmt.Sprint(kind, " ", r.Puzzle.ID), r.message()}
 	switch kind {

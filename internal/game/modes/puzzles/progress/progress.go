@@ -105,7 +105,7 @@ func (s *Solver) remove(key uint64) (again Again, found bool) {
 
 func (s *Solver) rate(puzzleRating int, solved bool) {
 	const q = math.Ln10 / 400
-	g := 1 / math.Sqrt(1+3*math.Pow(q*puzzleDeviation/math.Pi, 2))
+	g := 1 / math.Sqrt(1+3*q*q*puzzleDeviation*puzzleDeviation/(math.Pi*math.Pi))
 	expected := 1 / (1 + math.Exp(q*g*(float64(puzzleRating)-s.Rating)))
 	variance := 1 / (1/(s.Deviation*s.Deviation) + q*q*g*g*expected*(1-expected))
 	score := 0.0

@@ -26,8 +26,8 @@ const (
 	blockPuzzles = 256
 	bandWidth    = 25
 
-	sampleBlocks  = 48
-	samplePuzzles = 1000
+	sampleBlocks  = 32
+	samplePuzzles = 700
 )
 
 type themeSet [maxThemes / 64]uint64 // a bit for each of Set.Themes
@@ -113,8 +113,8 @@ func (x *index) entries(f Filter) ([]blockEntry, error) {
 
 // lines returns those of a block that mention the wanted theme, which spares decoding the others.
 func (x *index) lines(entry blockEntry, f Filter, unpacker *zstd.Decoder) (lines [][]byte, err error) {
-	packed, err := io.ReadAll(io.NewSectionReader(x.file, entry.Offset, int64(entry.Bytes)))
-	if err != nil {
+	packed := make([]byte, min(int64(entry.Bytes), x.EntriesAt))
+	if _, err := x.file.ReadAt(packed, entry.Offset); err != nil {
 		return nil, err
 	}
 	text, err := unpacker.DecodeAll(packed, nil)

@@ -113,7 +113,7 @@ func (s Stock) describe(name string) (Set, error) {
 	return x.Set, x.file.Close()
 }
 
-// Sample returns wanted puzzles of a set: all of a few, or about a thousand of many. The time that it takes does not
+// Sample returns wanted puzzles of a set: all of a few, or several hundred of many. The time that it takes does not
 // grow with the set.
 func (s Stock) Sample(set Set, f Filter, random *rand.Rand) ([]puzzle.Puzzle, error) {
 	if set.Name == Builtin {

@@ -19,8 +19,8 @@ const (
 	fewerPieces = 1.5
 	// secondsPerPiece is the price of each piece that a tour is short of, which is more than it saves.
 	secondsPerPiece = 4.0
-	neighbours      = 16      // of a puzzle, which are tried as the next
-	maxSteps        = 100_000 // seven times as many gain 1%
+	neighbours      = 16     // of a puzzle, which are tried as the next
+	maxSteps        = 60_000 // ten times as many gain 1%
 	// The annealing takes a change for the worse of about so many seconds at its start, and at its end.
 	hot, cold = 2.0, 0.4
 )
