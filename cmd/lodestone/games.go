@@ -1,11 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 
+	"lodestone/internal/action"
 	"lodestone/internal/game/archive"
+	"lodestone/internal/sys/textfile"
 )
 
 type gamesCommand struct {
@@ -37,11 +40,20 @@ func listGames(kept archive.Archive) error {
 	games, err := kept.List(0)
 	for _, game := range games {
 		if err = errors.Join(err, game.Damaged); game.Damaged == nil {
-			fmt.Println(title(game.Game))
+			fmt.Println(keptTitle(game))
 		}
 	}
 	if len(games) == 0 && err == nil {
 		fmt.Fprintln(os.Stderr, "No game has been kept yet.")
 	}
 	return err
+}
+
+func keptTitle(entry archive.Entry) string {
+	tag := func(name string) string { return textfile.Excerpt(cmp.Or(entry.Tags[name], "?"), 80) }
+	result := tag("Result")
+	if entry.Unfinished {
+		result = "unfinished"
+	}
+	return fmt.Sprintf("Game %d: %s - %s, %s, %s, %s", entry.Number, tag("White"), tag("Black"), tag("Date"), action.Length(entry), result)
 }

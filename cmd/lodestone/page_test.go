@@ -75,7 +75,7 @@ func TestTwoPeoplePlayOnThePage(t *testing.T) {
 		assert.Equal(t, u.must("games", "--pgn"), evaluate[string](b, download, "#download-all"))
 		assert.Equal(t, u.must("games", "--pgn", "1"), evaluate[string](b, download, "#games li:last-child a"))
 		b.click("#games li:last-child button")
-		b.await("#caption", "The replay has ended")
+		b.await("#result", "0–1")
 		b.await("#moves .current", "Kxf7")
 	})
 }
@@ -232,7 +232,7 @@ func TestTapsStandForAHandWhileAPieceIsAskedFor(t *testing.T) {
 		}
 		b.await("#moves", move[0])
 	}
-	b.click("#reset")
+	b.click("#reset", answerYes)
 	b.await("#instruction", "on d7")
 	b.click(square("d7"))
 	b.await("#activity", "At rest")

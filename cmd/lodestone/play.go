@@ -15,19 +15,25 @@ import (
 type playCommand struct {
 	boardFlags
 	plannerFlag
-	White    string `default:"page" enum:"hand,page,engine" help:"Who plays White: hand (a person who moves their own pieces), page (one whose moves the gantry makes) or engine." placeholder:"PLAYER"`
-	Black    string `default:"engine" enum:"hand,page,engine" help:"Who plays Black." placeholder:"PLAYER"`
-	Level    *int   `xor:"level" help:"The engine's level, from 1 to 8. By default the machine file's." placeholder:"N"`
-	Adaptive bool   `xor:"level" help:"Have the level follow your results, until you choose one again."`
-	Guard    *bool  `negatable:"" help:"After a blunder, offer to put the move back. The choice lasts."`
-	Clock    string `help:"Minutes for each side, and seconds added for a move, as in 10+5. By default there is no clock." placeholder:"M+S"`
-	From     string `default:"startpos" help:"The position to start from." placeholder:"FEN"`
-	Turned   bool   `help:"Turn the pieces round, so that Black sits where White does."`
-	Continue bool   `help:"Start nothing, and follow the game that the board has."`
+	White     string `default:"page" enum:"hand,page,engine" help:"Who plays White: hand (a person who moves their own pieces), page (one whose moves the gantry makes) or engine." placeholder:"PLAYER"`
+	Black     string `default:"engine" enum:"hand,page,engine" help:"Who plays Black." placeholder:"PLAYER"`
+	WhiteName string `help:"The name of the person who plays White, for the kept game." placeholder:"NAME"`
+	BlackName string `help:"The name of the person who plays Black." placeholder:"NAME"`
+	Level     *int   `xor:"level" help:"The engine's level, from 1 to 8. By default the last that was chosen, or the machine file's." placeholder:"N"`
+	Adaptive  bool   `xor:"level" help:"Have the level follow your results, until you choose one again."`
+	Guard     *bool  `negatable:"" help:"After a blunder, offer to put the move back. The choice lasts."`
+	Clock     string `help:"Minutes for each side, and seconds added for a move, as in 10+5. By default there is no clock." placeholder:"M+S"`
+	From      string `default:"startpos" help:"The position to start from." placeholder:"FEN"`
+	Turned    bool   `help:"Turn the pieces round, so that Black sits where White does."`
+	Continue  bool   `xor:"old" help:"Start nothing, and follow the game that the board has."`
+	TakeUp    *int   `xor:"old" help:"Go on with an unfinished kept game, with its players, level and clocks." placeholder:"N"`
 }
 
 func (c *playCommand) Run(ctx context.Context, env *environment) (err error) {
-	body := action.GameBody{White: player.Kind(c.White), Black: player.Kind(c.Black), Clock: c.Clock, Turned: c.Turned, Adaptive: c.Adaptive}
+	body := action.GameBody{
+		White: player.Kind(c.White), Black: player.Kind(c.Black),
+		WhiteName: c.WhiteName, BlackName: c.BlackName, Clock: c.Clock, Turned: c.Turned, Adaptive: c.Adaptive,
+	}
 	if c.Level != nil {
 		if body.Level = *c.Level; body.Level == 0 {
 			return errors.New("the level is from 1 to 8, not 0")
@@ -57,6 +63,9 @@ func (c *playCommand) Run(ctx context.Context, env *environment) (err error) {
 		}
 		if c.Continue {
 			return action.Attend.Do(ctx, board)
+		}
+		if c.TakeUp != nil {
+			return action.TakeUp.Do(ctx, board, action.KeptBody{Kept: *c.TakeUp})
 		}
 		return action.Start.Do(ctx, board, body)
 	})

@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"lodestone/internal/action"
 	"lodestone/internal/game"
+	"lodestone/internal/game/player"
 	"lodestone/internal/service"
 	"lodestone/internal/service/client"
 	"lodestone/internal/sys/sleep"
@@ -61,6 +63,9 @@ func followGame(ctx context.Context, options client.Options, begin func(context.
 		return err
 	}
 	fmt.Println("Live view:", board.Identity.View.Page)
+	if status, err := board.Status(ctx); err == nil && slices.Contains(status.Game.Players[:], player.Engine) {
+		fmt.Printf("The engine plays at level %d.\n", status.Game.Level)
+	}
 	fmt.Println("Enter moves there or here. Type help for what else you can do.")
 	go printSetUpProgress(ctx, board)
 	go readTyped(ctx, board)

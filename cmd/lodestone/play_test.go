@@ -42,7 +42,7 @@ func TestTwoPeoplePlayAcrossARestartAndTheGameIsKept(t *testing.T) {
 	second := u.run("Qh4\n", "play", "--continue")
 	assert.Regexp(t, "(?s)\nmove d8h4\n.*\nresult 0-1\n", "\n"+second.stdout)
 	assert.Zero(t, second.code)
-	assert.Regexp(t, `^Game 1: Player - Player, .*, 0-1`, u.must("games"))
+	assert.Regexp(t, `^Game 1: Player - Player, .*, 2 moves, 0-1\n$`, u.must("games"))
 	assert.Equal(t, "f2f3 e7e5 g2g4 d8h4\n", u.run(u.must("games", "--pgn"), "replay", "--moves", "-").stdout)
 	eventually(t, "the mate is shown", func() bool { return u.status().State == board.AtRest })
 	u.requireAgreement(rig)
@@ -113,4 +113,27 @@ func TestPlayShowsItsProgressAndTakesWordsAsWellAsMoves(t *testing.T) {
 	}
 	require.NoError(t, json.Unmarshal([]byte(u.must("status", "--json")), &status))
 	assert.Equal(t, []string{from, address}, []string{status.Game.FEN, status.Service.View})
+}
+
+func TestAnUnfinishedGameIsListedAndTakenUpWithItsPlayers(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	routes := u.serveRoutes()
+	first := u.start("play", "--black=page", "--white-name=Ann", "--black-name=Bo", "--turned")
+	first.send("f3", "e5", "g4")
+	first.expect("carried g2g4")
+	u.must("setup", "startpos")
+	assert.NotZero(t, first.finish())
+	assert.True(t, u.gameStatus().Game.Turned, "setup leaves the pieces facing as they did")
+	assert.Regexp(t, `^Game 1: Ann - Bo, .*, 2 moves, unfinished\n$`, u.must("games"))
+
+	assert.Contains(t, u.refused("play", "--take-up=2"), "no kept game 2")
+	assert.Contains(t, u.run("Qh4\n", "play", "--take-up=1").stdout, "\nresult 0-1\n")
+	routes.must("reset", "{}")
+	assert.Regexp(t, `^Game 1: Ann - Bo, .*, 2 moves, 0-1\n$`, u.must("games"))
+
+	result := u.run("1. e4 e5 2. Ke3 1-0", "replay", "--pause=0", "-")
+	assert.Contains(t, result.stdout, "carried e7e5")
+	assert.NotZero(t, result.code)
+	assert.False(t, u.gameStatus().Game.Result.Over(), "the result is not that of the moves shown")
 }

@@ -10,7 +10,6 @@ import (
 	"lodestone/internal/chess/pgn"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
-	"lodestone/internal/game/modes/replay"
 	"lodestone/internal/service"
 	"lodestone/internal/service/client"
 )
@@ -55,7 +54,7 @@ func (c *replayCommand) play(ctx context.Context, env *environment, record *pgn.
 		return err
 	}
 	defer board.Close()
-	err = action.ReplayToEnd.Do(ctx, board, action.ScriptBody{Game: script.String(), From: from, Replay: replay.Replay{Title: title(record), Pause: c.Pause}})
+	err = action.ReplayToEnd.Do(ctx, board, action.ScriptBody{Game: script.String(), From: from, Replay: action.ReplayOf(record, title(record), c.Pause)})
 	if ctx.Err() != nil {
 		pausing, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 		defer cancel()

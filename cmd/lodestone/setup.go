@@ -87,7 +87,7 @@ func (c *setupCommand) Run(ctx context.Context, env *environment) error {
 		return err
 	}
 	defer board.Close()
-	if err := action.Start.Do(ctx, board, action.GameBody{FEN: position.FEN()}); err != nil {
+	if err := action.SetUp.Do(ctx, board, action.FENBody{FEN: position.FEN()}); err != nil {
 		return err
 	}
 	go printSetUpProgress(ctx, board)

@@ -13,6 +13,7 @@ import (
 
 	"lodestone/internal/chess/pgn"
 	"lodestone/internal/game/archive"
+	"lodestone/internal/game/words"
 )
 
 // ReadPGN lists the games of a text, and moves nothing.
@@ -25,25 +26,27 @@ var errNoGames = errors.New("there is no game in this text: it should be PGN, as
 // GameList is a list of games to choose from.
 type GameList struct {
 	Games []ListedGame `json:"games"` // at most 500
-	Total int          `json:"total"`
+	More  bool         `json:"more"`  // there are more than those
+	Total int          `json:"total"` // of the kept games; those of a text are counted only as far as they are listed
 }
 
 // ListedGame is a row of a GameList.
 type ListedGame struct {
-	Number  int    `json:"number"`
-	Players string `json:"players"`
-	Details string `json:"details"`
+	Number     int    `json:"number"`
+	Players    string `json:"players"`
+	Details    string `json:"details"`
+	Unfinished bool   `json:"unfinished"` // it is a kept game that can be taken up
+	Damaged    bool   `json:"damaged"`
 }
 
-func listed(g *pgn.Game) ListedGame {
-	var details []string
+func listed(g *pgn.Game, details ...string) ListedGame {
 	for _, name := range []string{"Result", "Event", "Date", "Time"} {
 		if value := g.Tags[name]; strings.Trim(value, "?.*-") != "" {
 			details = append(details, strings.ReplaceAll(value, ".??", ""))
 		}
 	}
 	name := func(side string) string { return cmp.Or(strings.Trim(g.Tags[side], "?"), side) }
-	return ListedGame{g.Number, name("White") + " – " + name("Black"), strings.Join(details, " · ")}
+	return ListedGame{Number: g.Number, Players: name("White") + " – " + name("Black"), Details: strings.Join(details, " · ")}
 }
 
 // ListKept puts the newest first. A game that cannot be read costs no other.
@@ -54,17 +57,29 @@ func ListKept(kept archive.Archive) (GameList, error) {
 	}
 	list := GameList{Games: []ListedGame{}, Total: len(games)}
 	if numbers, _ := kept.Numbers(); len(numbers) > maxListed {
-		list.Total = len(numbers)
+		list.More, list.Total = true, len(numbers)
 	}
 	for _, entry := range slices.Backward(games) {
-		row := listed(entry.Game)
-		if entry.Damaged != nil {
-			row.Players = "A damaged file"
-		}
-		list.Games = append(list.Games, row)
+		list.Games = append(list.Games, listedEntry(entry))
 	}
 	return list, nil
 }
+
+func listedEntry(entry archive.Entry) ListedGame {
+	if entry.Damaged != nil {
+		return ListedGame{Number: entry.Number, Players: "A damaged file", Details: entry.Damaged.Error(), Damaged: true}
+	}
+	details := []string{Length(entry)}
+	if entry.Unfinished {
+		details = append(details, "unfinished")
+	}
+	row := listed(entry.Game, details...)
+	row.Unfinished = entry.Unfinished
+	return row
+}
+
+// Length says how long a kept game is, in whole moves.
+func Length(entry archive.Entry) string { return words.Count((entry.Plies+1)/2, "move") }
 
 // PGNBody is a text of games, or one game of it.
 type PGNBody struct {
@@ -74,31 +89,27 @@ type PGNBody struct {
 	Game int    `json:"game"` // of the text, from 1
 }
 
-func (b PGNBody) reader() *pgn.Reader {
+func (b PGNBody) text() io.Reader {
 	if b.File != nil {
-		return pgn.NewReader(bytes.NewReader(b.File))
+		return bytes.NewReader(b.File)
 	}
-	return pgn.NewReader(strings.NewReader(b.PGN))
+	return strings.NewReader(b.PGN)
 }
 
-func readPGN(_ Call, body PGNBody) (list GameList, err error) {
-	for reader := body.reader(); ; list.Total++ {
-		g, err := reader.Skim()
-		switch {
-		case errors.Is(err, io.EOF) && list.Total == 0:
-			return list, errNoGames
-		case errors.Is(err, io.EOF):
-			return list, nil
-		case err != nil:
-			return list, err
-		case list.Total < maxListed:
-			list.Games = append(list.Games, listed(g))
-		}
+func readPGN(_ Call, body PGNBody) (GameList, error) {
+	games, more, err := pgn.List(body.text(), maxListed)
+	if err == nil && len(games) == 0 {
+		err = errNoGames
 	}
+	list := GameList{More: more, Total: len(games)}
+	for _, g := range games {
+		list.Games = append(list.Games, listed(g))
+	}
+	return list, err
 }
 
 func (b PGNBody) chosen() (g *pgn.Game, err error) {
-	reader := b.reader()
+	reader := pgn.NewReader(b.text())
 	for skipped := 1; skipped < b.Game && err == nil; skipped++ {
 		_, err = reader.Skim()
 	}

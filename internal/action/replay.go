@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"lodestone/internal/chess/pgn"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/modes/replay"
 	"lodestone/internal/game/words"
@@ -14,7 +15,7 @@ var (
 	// Replay plays a game as far as it can be read, and replies at once with what was wrong with it.
 	Replay = query("replay", LargeBody, startReplay)
 	Pause  = command("pause", 0, func(c Call, b PauseBody) error { return replay.Pause(c.Games, b.Paused) })
-	Step   = command("step", 0, func(c Call, b StepBody) error { return replay.Step(c.Games, b.Plies) })
+	Step   = command("step", 0, step)
 
 	// ReplayToEnd tells the client of each move, and returns once the last is shown.
 	ReplayToEnd = command("replay-to-end", SocketOnly, replayToEnd)
@@ -29,7 +30,8 @@ type PauseBody struct {
 
 // StepBody moves through a replay.
 type StepBody struct {
-	Plies int `json:"plies"` // backwards if negative
+	Plies int  `json:"plies"` // backwards if negative
+	To    *int `json:"to"`    // a ply to go to, in place of that
 }
 
 // ScriptBody is a game to replay from a ply.
@@ -42,6 +44,22 @@ type ScriptBody struct {
 // Noted is a reply that may have something to tell.
 type Noted struct {
 	Note string `json:"note"`
+}
+
+func step(c Call, b StepBody) error {
+	if b.To != nil {
+		return replay.GoTo(c.Games, *b.To)
+	}
+	return replay.Step(c.Games, b.Plies)
+}
+
+// ReplayOf returns the replay of a game, as far as it can be played. One that stops short has no result.
+func ReplayOf(g *pgn.Game, title string, pause time.Duration) replay.Replay {
+	r := replay.Replay{Script: g.Played(), Names: [2]string{g.Tag("White"), g.Tag("Black")}, Title: title, Pause: pause}
+	if g.Err == nil && r.Script.Ply() == len(g.Moves) {
+		r.Result = g.Tag("Result")
+	}
+	return r
 }
 
 func startReplay(c Call, b PGNBody) (reply Noted, err error) {
@@ -60,7 +78,7 @@ func startReplay(c Call, b PGNBody) (reply Noted, err error) {
 	} else if g.Err != nil {
 		notes = append(notes, "the replay stops at "+g.Err.Error())
 	}
-	err = replay.Start(c.Games, replay.Replay{Script: script, Title: listed(g).Players, Pause: time.Second}, 0)
+	err = replay.Start(c.Games, ReplayOf(g, listed(g).Players, time.Second), 0)
 	return Noted{strings.Join(notes, "; ")}, err
 }
 

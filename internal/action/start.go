@@ -17,6 +17,8 @@ var (
 	PlayOn = command("play-on", 0, playOn)
 	Reset  = button("reset", 0, func(c Call) error { return setUp(c, FENBody{"startpos"}) })
 	SetUp  = command("setup", 0, setUp)
+	// TakeUp goes on with an unfinished kept game.
+	TakeUp = command("take-up", 0, takeUp)
 	// ReadFEN moves nothing.
 	ReadFEN = query("read-fen", 0, readFEN)
 	// Attend starts nothing, and has the client told of the game in hand.
@@ -28,22 +30,29 @@ type FENBody struct {
 	FEN string `json:"fen"`
 }
 
+// KeptBody names a kept game.
+type KeptBody struct {
+	Kept int `json:"kept"`
+}
+
 // GameBody is how a game is to be played.
 type GameBody struct {
-	White    player.Kind `json:"white"`
-	Black    player.Kind `json:"black"`
-	Level    int         `json:"level"`
-	Adaptive bool        `json:"adaptive"` // the level follows the person's results
-	Clock    string      `json:"clock"`    // as in 10+5
-	FEN      string      `json:"fen"`      // empty for the start position
-	Turned   bool        `json:"turned"`
+	White     player.Kind `json:"white"`
+	Black     player.Kind `json:"black"`
+	WhiteName string      `json:"whiteName"`
+	BlackName string      `json:"blackName"`
+	Level     int         `json:"level"`
+	Adaptive  bool        `json:"adaptive"` // the level follows the person's results
+	Clock     string      `json:"clock"`    // as in 10+5
+	FEN       string      `json:"fen"`      // empty for the start position
+	Turned    bool        `json:"turned"`
 }
 
 // Setup returns an error if no game can be played so.
 func (b GameBody) Setup() (game.Setup, error) {
 	clock, err := game.ParseTimeControl(b.Clock)
 	players := [2]player.Kind{physical.White: b.White, physical.Black: b.Black}
-	setup := game.Setup{Players: players, Level: b.Level, Adaptive: b.Adaptive, Clock: clock, Turned: b.Turned}
+	setup := game.Setup{Players: players, Names: [2]string{b.WhiteName, b.BlackName}, Level: b.Level, Adaptive: b.Adaptive, Clock: clock, Turned: b.Turned}
 	return setup, cmp.Or(err, setup.Check())
 }
 
@@ -56,14 +65,18 @@ func start(c Call, b GameBody) error {
 	if err != nil {
 		return err
 	}
-	return c.start(from, setup)
-}
-
-func (c Call) start(from rules.Position, setup game.Setup) error {
 	if c.Client != nil {
 		return c.Client.Start(from, setup)
 	}
 	return c.Games.Start(from, setup)
+}
+
+func takeUp(c Call, b KeptBody) error {
+	err := c.Games.TakeUp(b.Kept)
+	if err == nil && c.Client != nil {
+		c.Client.Attend()
+	}
+	return err
 }
 
 func playOn(c Call, b GameBody) error {
@@ -74,14 +87,15 @@ func playOn(c Call, b GameBody) error {
 	return local.PlayOn(c.Games, setup)
 }
 
-// setUp leaves the pieces facing as they do, since turning them round moves every one.
 func setUp(c Call, b FENBody) error {
 	position, err := rules.ParseSetup(b.FEN)
 	if err != nil {
 		return err
 	}
-	status, _, _ := c.Games.Status()
-	return c.start(position, game.Setup{Turned: status.Game.Turned})
+	if c.Client != nil {
+		return c.Client.Arrange(position)
+	}
+	return c.Games.Arrange(position)
 }
 
 // ReadPosition is a position as it was understood.

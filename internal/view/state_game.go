@@ -26,29 +26,31 @@ type gameState struct {
 	Playable bool              `json:"playable"`
 	Watching bool              `json:"watching"`
 
-	Mode     string       `json:"mode"`
-	State    any          `json:"state"`  // of that mode
-	Number   int          `json:"number"` // changes with each game
-	FEN      string       `json:"fen"`
-	Turn     string       `json:"turn"`
-	Check    string       `json:"check"`  // the king's square
-	Result   string       `json:"result"` // the score, once the pieces show it
-	Over     bool         `json:"over"`
-	Final    bool         `json:"final"`  // no takeback can undo how it ended
-	Locked   bool         `json:"locked"` // a GUI has the board
-	Turned   bool         `json:"turned"` // the pieces are turned round, so the game's a1 is the table's h8
-	Level    int          `json:"level"`
-	Adaptive bool         `json:"adaptive"` // the level follows the person's results
-	Seats    []seat       `json:"seats"`    // White's first
-	Clock    *clockState  `json:"clock"`
-	Replay   *replayState `json:"replay"`
+	Mode       string       `json:"mode"`
+	State      any          `json:"state"`  // of that mode
+	Number     int          `json:"number"` // changes with each game
+	FEN        string       `json:"fen"`
+	Turn       string       `json:"turn"`
+	Check      string       `json:"check"`  // the king's square
+	Result     string       `json:"result"` // the score, once the pieces show it
+	Over       bool         `json:"over"`
+	InProgress bool         `json:"inProgress"` // it has moves and no result, so ask before ending it
+	Final      bool         `json:"final"`      // no takeback can undo how it ended
+	Locked     bool         `json:"locked"`     // a GUI has the board
+	Turned     bool         `json:"turned"`     // the pieces are turned round, so the game's a1 is the table's h8
+	Level      int          `json:"level"`
+	Adaptive   bool         `json:"adaptive"` // the level follows the person's results
+	Seats      []seat       `json:"seats"`    // White's first
+	Clock      *clockState  `json:"clock"`
+	Replay     *replayState `json:"replay"`
 }
 
 type seat struct {
-	Side   string      `json:"side"`
-	Kind   player.Kind `json:"kind"` // empty until someone moves
-	Person bool        `json:"person"`
-	Name   string      `json:"name"`
+	Side      string      `json:"side"`
+	Kind      player.Kind `json:"kind"` // empty until someone moves
+	Person    bool        `json:"person"`
+	Name      string      `json:"name"`
+	GivenName string      `json:"givenName"` // that a person chose, if any
 }
 
 type clockState struct {
@@ -71,7 +73,7 @@ func describeGame(s game.Status, sheets *scoreSheets) gameState {
 		Moves: sheets.played.follow(g.Moves), Legal: []string{}, Castles: map[string]string{}, Caption: caption(s),
 		Playable: !s.Locked && !s.Board.Fault.Stands(), Watching: g.Both(player.Engine),
 		Mode: g.Mode, State: g.State, Number: g.Number, FEN: s.FEN, Turn: position.Turn().String(), Over: g.Result.Over(), Final: s.Final(),
-		Locked: s.Locked, Turned: g.Turned, Level: g.Level, Adaptive: g.Adaptive,
+		InProgress: s.InProgress(), Locked: s.Locked, Turned: g.Turned, Level: g.Level, Adaptive: g.Adaptive,
 		Seats: each(sides, func(side physical.Colour) seat { return describeSeat(g, side) }),
 	}
 	if g.Moves.Ply() > 0 {
@@ -108,7 +110,11 @@ func describeSeat(g *game.Game, side physical.Colour) seat {
 	case player.GUI:
 		name += ", in a GUI"
 	}
-	return seat{side.String(), kind, kind.IsPerson(), cmp.Or(g.Names[side], name)}
+	described := seat{Side: side.String(), Kind: kind, Person: kind.IsPerson(), Name: cmp.Or(g.Names[side], name)}
+	if described.Person {
+		described.GivenName = g.Names[side]
+	}
+	return described
 }
 
 func castles(position rules.Position) map[string]string {

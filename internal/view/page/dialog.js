@@ -57,13 +57,24 @@ export async function confirm(question, explanation, yes) {
   return (await ask("#confirm")) === "yes";
 }
 
+export const keptUnfinished = "The game in hand is kept, and you can take it up again under Games.";
+
 /**
  * Asks first, if the board is another program's.
  * @type {(ifItPlaysOn?: string) => Promise<boolean>}
  */
-export async function mayTakeBoard(ifItPlaysOn = "it does so without the board") {
+export async function mayTakeFromGUI(ifItPlaysOn = "it does so without the board") {
   if (!state?.game.locked) return true;
   return confirm("Take the board from the GUI?", `Its game is kept. If it plays on, ${ifItPlaysOn}.`, "Take the board");
+}
+
+/**
+ * Asks first, if the board is another program's or a game on it would end.
+ * @type {(ifAGUIPlaysOn?: string) => Promise<boolean>}
+ */
+export async function mayTakeBoard(ifAGUIPlaysOn) {
+  if (state?.game.locked || !state?.game.inProgress) return mayTakeFromGUI(ifAGUIPlaysOn);
+  return confirm("End this game?", keptUnfinished, "End the game");
 }
 
 layer.addEventListener("click", ({ target }) => {

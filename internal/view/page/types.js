@@ -41,6 +41,7 @@
  *   "start": { body: GameBody, reply: None },
  *   "step": { body: StepBody, reply: None },
  *   "swap": { body: None, reply: None },
+ *   "take-up": { body: KeptBody, reply: None },
  *   "takeback": { body: None, reply: None },
  *   "touch": { body: SquareBody, reply: None },
  *   "watch": { body: None, reply: None },
@@ -94,6 +95,8 @@
  * @typedef {object} GameBody
  * @property {"" | "page" | "hand" | "engine" | "replay" | "gui" | "lichess"} white
  * @property {"" | "page" | "hand" | "engine" | "replay" | "gui" | "lichess"} black
+ * @property {string} whiteName
+ * @property {string} blackName
  * @property {number} level
  * @property {boolean} adaptive the level follows the person's results
  * @property {string} clock as in 10+5
@@ -105,7 +108,8 @@
  * GameList is a list of games to choose from.
  * @typedef {object} GameList
  * @property {Array<ListedGame>} games at most 500
- * @property {number} total
+ * @property {boolean} more there are more than those
+ * @property {number} total of the kept games; those of a text are counted only as far as they are listed
  */
 
 /**
@@ -125,6 +129,7 @@
  * @property {string} check the king's square
  * @property {string} result the score, once the pieces show it
  * @property {boolean} over
+ * @property {boolean} inProgress it has moves and no result, so ask before ending it
  * @property {boolean} final no takeback can undo how it ended
  * @property {boolean} locked a GUI has the board
  * @property {boolean} turned the pieces are turned round, so the game's a1 is the table's h8
@@ -148,9 +153,9 @@
  */
 
 /**
- * HintReply is a hint as a sentence.
- * @typedef {object} HintReply
- * @property {string} text
+ * KeptBody names a kept game.
+ * @typedef {object} KeptBody
+ * @property {number} kept
  */
 
 /**
@@ -207,6 +212,8 @@
  * @property {number} number
  * @property {string} players
  * @property {string} details
+ * @property {boolean} unfinished it is a kept game that can be taken up
+ * @property {boolean} damaged
  */
 
 /**
@@ -381,6 +388,7 @@
  * @property {"" | "page" | "hand" | "engine" | "replay" | "gui" | "lichess"} kind empty until someone moves
  * @property {boolean} person
  * @property {string} name
+ * @property {string} givenName that a person chose, if any
  */
 
 /**
@@ -464,6 +472,7 @@
  * StepBody moves through a replay.
  * @typedef {object} StepBody
  * @property {number} plies backwards if negative
+ * @property {number | null} to a ply to go to, in place of that
  */
 
 /**

@@ -1,6 +1,6 @@
 // The top of the page: the badge, Halt, and what the board needs.
 
-import { confirm } from "../dialog.js";
+import { confirm, keptUnfinished } from "../dialog.js";
 import { button, element, show, write } from "../dom.js";
 import { send, sendHalt, unreachable } from "../link/api.js";
 import { onOffline, onState, state } from "../store.js";
@@ -65,7 +65,8 @@ button("#resume").onclick = () => send("resume", { fault: faultOnShow });
 /** @type {() => Promise<void>} */
 async function assume() {
   const explanation = "Each spare must be on its own slot, and every other slot empty. The board takes your word for it.";
-  if (await confirm("Are the pieces in the start position?", explanation, "Yes, they are")) await send("assume");
+  const loss = state?.game.locked ? "This takes the board from the GUI, whose game is kept." : state?.game.inProgress ? keptUnfinished : "";
+  if (await confirm("Are the pieces in the start position?", `${explanation} ${loss}`, "Yes, they are")) await send("assume");
 }
 
 button("#assume").onclick = assume;

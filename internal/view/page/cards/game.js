@@ -17,6 +17,8 @@ onState(({ game, faultNumber, lichess }) => {
   const ours = !game.replay && !game.locked;
   show("#playing", ours && !lichess.mode);
   button("#new-game").disabled = ["played", "sought"].includes(lichess.mode);
+  const open = game.seats.every((seat) => !seat.kind) && !game.over && !lichess.mode;
+  write("#open-level", `The engine will answer at level ${game.level}.`).hidden = !open;
   show("#typed", ours && !game.result && !["watched", "sought"].includes(lichess.mode));
   show("#draw", people === 2);
   button("#resign").disabled = !people || game.over;
@@ -33,6 +35,16 @@ onSubmit("#typed", async () => {
 });
 
 button("#start-clock").onclick = () => send("resume", { fault: noFault });
+
+button("#swap").onclick = async () => {
+  const twoPeople = state?.game.seats.every((seat) => seat.person && seat.kind);
+  if (!twoPeople || (await confirm("Hand a side to the engine?", "It takes the side to move, and plays at once.", "Swap"))) await send("swap");
+};
+
+button("#watch").onclick = async () => {
+  const takesAGame = state?.game.inProgress && state.game.seats.some((seat) => seat.person && seat.kind);
+  if (!takesAGame || (await confirm("Let the engine play this game on?", "It takes both sides, until you press Pause.", "Watch"))) await send("watch");
+};
 
 button("#resign").onclick = async () => {
   if (state?.game.seats.every((seat) => seat.person)) {

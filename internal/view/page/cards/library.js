@@ -12,30 +12,34 @@ import { openReview } from "./review.js";
 const maxPGNBytes = 8e6;
 const tooLarge = "This is over 8 MB. Use `lodestone replay` for it, or take the game out of it first.";
 
-/** @type {(choice: Partial<PGNBody>) => Promise<void>} */
-async function replay(choice) {
-  const reply = (await mayTakeBoard("it takes the board back")) && (await send("replay", choice));
+/** @type {(begin: () => Promise<object | null>) => Promise<void>} */
+async function start(begin) {
+  const reply = (await mayTakeBoard("it takes the board back")) && (await begin());
   if (!reply) return;
   closeDialog();
   scrollTo({ top: 0 });
-  if (reply.note) toast(reply.note, "note");
+  if ("note" in reply && reply.note) toast(String(reply.note), "note");
 }
 
+/** @type {(choice: Partial<PGNBody>) => Promise<void>} */
+const replay = (choice) => start(() => send("replay", choice));
+
 /** @type {(list: GameList, source: Source | null) => void} With no source they are the kept games. */
-function drawList({ games, total }, source) {
-  const rows = games.map(({ number, players, details }) => {
+function drawList({ games, total, more }, source) {
+  const rows = games.map(({ number, players, details, unfinished, damaged }) => {
     const title = create("div", {}, create("p", {}, `${number}. ${players}`), create("p", { className: "quiet" }, details));
     const download = create("a", { className: "button", href: address(`/games/${number}.pgn`), download: "" }, "PGN");
     const choice = source ? { ...source, game: number } : { kept: number };
     const review = create("button", { className: "review", onclick: () => openReview(choice) }, "Review");
     const play = create("button", { onclick: () => replay(choice) }, "Replay");
-    return create("li", { className: "row" }, title, source ? "" : download, play, review);
+    const takeUp = create("button", { className: "take-up", onclick: () => start(() => send("take-up", { kept: number })) }, "Take up");
+    return create("li", { className: "row" }, title, ...(damaged ? [] : [source ? "" : download, play, unfinished ? takeUp : ""]));
   });
   element("#games").replaceChildren(...rows);
   write("#library-heading", source ? "Choose a game" : "Kept games");
   show("#download-all", !source && total);
-  const shortened = total > games.length ? `These are ${games.length} of the ${total} games.` : "";
-  write("#games-note", total ? shortened : "Each game that is played on the board will be kept here.");
+  const shortened = source ? `These are the first ${games.length} games.` : `These are the newest ${games.length} of ${total} games.`;
+  write("#games-note", total ? (more ? shortened : "") : "Each game that is played on the board will be kept here.");
 }
 
 /** @type {(source: Source) => Promise<void>} */
@@ -57,7 +61,7 @@ async function base64(file) {
 find("#download-all", HTMLAnchorElement).href = address("/games.pgn");
 
 button("#open-library").onclick = async () => {
-  drawList({ games: [], total: 0 }, null);
+  drawList({ games: [], total: 0, more: false }, null);
   write("#games-note", "");
   void ask("#library");
   const kept = await request("/games");

@@ -53,5 +53,5 @@ list.addEventListener("click", ({ target }) => {
   const index = target instanceof HTMLElement && target.dataset.index;
   if (!index || !state?.game.replay) return;
   following = true;
-  void send("step", { plies: Number(index) - currentIndex(state.game) });
+  void send("step", { to: state.game.replay.plies - state.game.replay.moves.length + Number(index) + 1 });
 });

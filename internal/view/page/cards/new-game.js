@@ -1,7 +1,7 @@
 // The dialog that starts a game, or plays on from a replay's or a GUI's position.
 
 /** @import { GameBody } from "../types.js" */
-import { ask, closeDialog, mayTakeBoard } from "../dialog.js";
+import { ask, closeDialog, keptUnfinished, mayTakeFromGUI } from "../dialog.js";
 import { button, find, input, onSubmit, show, write } from "../dom.js";
 import { send, sendPosition } from "../link/api.js";
 import { onState, state } from "../store.js";
@@ -22,38 +22,45 @@ const field = (name) => String(new FormData(form).get(name) ?? "").trim();
 /** @type {(side: string) => GameBody["white"]} */
 const player = (side) => /** @type {GameBody["white"]} */ (field(side));
 
+/** @type {(side: string) => string} */
+const name = (side) => (field(side) === "engine" ? "" : field(`${side}Name`));
+
 /** @type {() => void} */
-function drawLevel() {
+function drawChoices() {
   write("#level-shown", level.value);
+  for (const side of ["white", "black"]) show(`[name="${side}Name"]`, field(side) !== "engine");
   adaptive.disabled = field("white") !== "engine" && field("black") !== "engine";
   level.disabled = adaptive.disabled || adaptive.checked;
 }
 
 /** @type {(fromHere: boolean) => Promise<void>} */
 async function open(fromHere) {
-  if (!(await mayTakeBoard()) || !state) return;
+  if (!(await mayTakeFromGUI()) || !state) return;
   playingOn = fromHere;
   write("#game-heading", fromHere ? "Play on from here" : "New game");
   show("#from", !fromHere);
+  write("#game-ends", keptUnfinished).hidden = fromHere || !state.game.inProgress || state.game.locked;
   input("#turned").checked = state.game.turned;
   level.value = String(state.game.level);
   adaptive.checked = state.game.adaptive;
-  for (const { side, kind } of state.game.seats) {
+  for (const { side, kind, givenName } of state.game.seats) {
     const choice = form.querySelector(`[name="${side}"][value="${kind}"]`);
     if (choice instanceof HTMLInputElement) choice.checked = true;
+    if (givenName) input(`[name="${side}Name"]`).value = givenName;
   }
-  drawLevel();
+  drawChoices();
   if (fromHere && state.game.replay) void send("pause", { paused: true }); // or "here" would move on
   await ask("#game-dialog");
 }
 
-form.oninput = drawLevel;
+form.oninput = drawChoices;
 button("#new-game").onclick = () => open(false);
 button("#play-on").onclick = () => open(true);
 
 onSubmit("#game-form", async () => {
   const turned = input("#turned").checked;
-  const setup = { white: player("white"), black: player("black"), level: Number(level.value), adaptive: adaptive.checked, clock: field("clock"), turned };
+  const names = { whiteName: name("white"), blackName: name("black") };
+  const setup = { white: player("white"), black: player("black"), ...names, level: Number(level.value), adaptive: adaptive.checked, clock: field("clock"), turned };
   if (!(await (playingOn ? send("play-on", setup) : sendPosition("start", { ...setup, fen: field("fen") })))) return;
   input('#game-form [name="fen"]').value = "";
   closeDialog();

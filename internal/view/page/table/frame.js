@@ -9,7 +9,7 @@ const table = element("#table");
 const { x, y, width, height } = svg.viewBox.baseVal;
 export const wholeTable = { x, y, width, height };
 
-/** @type {{ flipped: boolean, player: string, zoomed?: boolean }} The player is the side that a lone person last had. */
+/** @type {{ flipped: boolean, player: string, zoomed?: boolean }} The player is the side that a lone person last had, or was about to take. */
 const choice = { flipped: false, player: "white" };
 let storageMatters = false;
 
@@ -61,7 +61,7 @@ function drawLabels(mirrored) {
 
 onState(({ game, handovers, pieces, offTable, instruction, sensors }) => {
   drawLabels(turned && !instruction); // an instruction names the table's own squares
-  const people = game.seats.filter((seat) => seat.person);
+  const people = game.seats.filter((seat) => seat.person && (seat.kind || (seat.side === game.turn && !game.moves.length)));
   if (people.length === 1 && people[0].side !== choice.player) choose({ player: people[0].side, flipped: people[0].side === "black" });
   const named = handovers.flatMap(({ piece, to }) => [to, offTable.includes(piece) ? null : pieces[piece]]);
   if (instruction) named.push(...(sensors?.wrong ?? []));

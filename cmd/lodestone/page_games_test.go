@@ -1,0 +1,123 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+const (
+	answerYes = `#confirm [value="yes"]`
+	answerNo  = `#confirm [value=""]`
+)
+
+// The steps share a browser and a service, which cost more than all of them.
+func TestNoGameOnThePageIsLostToOneTapOrTwo(t *testing.T) {
+	needLongTests(t)
+	t.Parallel()
+	b := newBrowser(t)
+	u, _, address := b.servePage("lanes", "", "0")
+	routes := served{t, u, address}
+	for _, step := range []func(*browser, served){
+		aGameIsEndedOnlyAfterAQuestionAndTakenUpAgain, theLevelLastsAndIsShown, aDoubleClickActsOnce, theBoardFacesTheMover,
+		thePromotionDialogGoesWhenTheGameEnds, aGUIIsNamedOnlyWhileItIsThere,
+	} {
+		step(b, routes)
+	}
+}
+
+func aGameIsEndedOnlyAfterAQuestionAndTakenUpAgain(b *browser, _ served) {
+	b.newGame("page", "page", "whiteName", "<b>Ann", "blackName", "Bö", "clock", "10+5")
+	b.await("#near .name", "<b>Ann")
+	b.submit("#move", "E4")
+	b.await("#moves", "e4")
+	b.move("e7", "e5")
+	b.move("g1", "f3")
+	b.await("#moves", "Nf3")
+	for _, c := range []struct {
+		presses []string
+		asks    string
+	}{
+		{[]string{"#reset"}, "End this game?"}, {[]string{"#open-library", "#games button"}, "End this game?"},
+		{[]string{"#by-hand"}, "take it up again"}, {[]string{"#swap"}, "Hand a side to the engine?"}, {[]string{"#watch"}, "Let the engine play"},
+	} {
+		b.click(c.presses...)
+		b.await("#confirm", c.asks)
+		b.click(answerNo)
+	}
+	b.await("#far .name", "Bö")
+	b.click("#reset", answerYes)
+	b.awaitGone("#moves li")
+	b.click("#open-library")
+	b.await("#games li", "<b>Ann – Bö")
+	b.await("#games li", "2 moves · unfinished")
+	b.shootOnAll("unfinished")
+	b.click("#games .take-up")
+	b.await("#moves .current", "Nf3")
+	b.await("#far .name", "Bö")
+	b.await("#near .clock", "10:")
+	b.move("b8", "c6")
+	b.await("#moves", "Nc6")
+}
+
+func theLevelLastsAndIsShown(b *browser, routes served) {
+	b.click("#new-game")
+	b.await("#game-ends", "is kept")
+	b.await("label:has(#level)", "EasyHard")
+	b.shootOnAll("names")
+	b.click(`#game-dialog [value=""]`)
+	routes.must("start", `{"white": "page", "black": "engine", "level": 1}`)
+	b.await("#far .name", "level 1")
+	b.move("d2", "d4")
+	b.await("#moves .black", "")
+	b.click("#by-hand", answerYes)
+	b.await("#open-level", "level 1")
+	b.move("e2", "e4")
+	b.await("#far .name", "level 1")
+	b.click("#reset", answerYes)
+	b.await("#open-level", "level 1")
+}
+
+func aDoubleClickActsOnce(b *browser, routes served) {
+	plies := func() int { return routes.user.gameStatus().Ply }
+	routes.must("start", `{"white": "page", "black": "page"}`)
+	b.move("e2", "e4")
+	b.move("e7", "e5")
+	b.await("#moves", "e5")
+	b.doubleClick("#takeback")
+	b.awaitGone("#moves .black")
+	assert.Equal(b.t, 1, plies())
+
+	routes.must("replay", `{"pgn": "1. d4 d5 2. c4 e6 3. Nc3 Nf6 1-0"}`)
+	b.await("#result", "1–0")
+	b.doubleClick(`#moves [data-index="3"]`)
+	b.await("#moves .current", "e6")
+	assert.Equal(b.t, 4, plies())
+}
+
+func theBoardFacesTheMover(b *browser, routes served) {
+	routes.must("start", `{"white": "engine", "black": "page"}`)
+	b.await(`#near[data-side="black"]`, "")
+	routes.must("setup", `{"fen": "4k3/8/8/8/8/8/4P3/4K3 w"}`)
+	b.await(`#near[data-side="white"]`, "")
+}
+
+// A resignation ends the game under the dialog as a flag does, and cannot come too early on a busy computer.
+func thePromotionDialogGoesWhenTheGameEnds(b *browser, routes served) {
+	routes.must("start", `{"white": "page", "black": "page", "fen": "4k3/P6p/8/8/8/8/8/4K3 w"}`)
+	b.move("a7", "a8")
+	b.await("#promotion", "")
+	routes.must("resign", "{}")
+	b.awaitGone("#promotion")
+}
+
+func aGUIIsNamedOnlyWhileItIsThere(b *browser, routes served) {
+	gui := routes.user.start()
+	gui.settle("position startpos moves e2e4 e7e5")
+	b.await("#near .name", "in a GUI")
+	b.click("#by-hand")
+	b.await("#confirm", "takes the board from the GUI")
+	b.click(answerNo)
+	gui.finish()
+	b.until(`!document.querySelector("#stage").textContent.includes("in a GUI")`)
+}
