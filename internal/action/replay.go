@@ -57,7 +57,7 @@ func step(c Call, b StepBody) error {
 func ReplayOf(g *pgn.Game, title string, pause time.Duration) replay.Replay {
 	r := replay.Replay{Script: g.Played(), Names: [2]string{g.Tag("White"), g.Tag("Black")}, Title: title, Pause: pause}
 	if g.Err == nil && r.Script.Ply() == len(g.Moves) {
-		r.Result = g.Tag("Result")
+		r.Result = g.Score()
 	}
 	return r
 }

@@ -25,6 +25,8 @@ type Game struct {
 	Moves  []rules.Move
 	Notes  []string // what was put right or passed over, for the user
 	Err    error    // its first defect, with the game, the move and the line. Moves holds those before it
+
+	closing string // the result after the moves, if any
 }
 
 // Reader reads games one after another.

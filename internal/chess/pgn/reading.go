@@ -206,6 +206,7 @@ func (g *reading) takeTag(t token) error {
 
 func (g *reading) takeWord(t token) error {
 	if g.concluded = result.MatchString(t.text); g.concluded {
+		g.closing = t.text
 		return nil
 	}
 	t.text = strings.TrimLeft(t.text, leadingMarks)
