@@ -153,6 +153,12 @@
  */
 
 /**
+ * HintReply is a hint as a sentence.
+ * @typedef {object} HintReply
+ * @property {string} text
+ */
+
+/**
  * KeptBody names a kept game.
  * @typedef {object} KeptBody
  * @property {number} kept

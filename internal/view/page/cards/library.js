@@ -33,7 +33,7 @@ function drawList({ games, total, more }, source) {
     const review = create("button", { className: "review", onclick: () => openReview(choice) }, "Review");
     const play = create("button", { onclick: () => replay(choice) }, "Replay");
     const takeUp = create("button", { className: "take-up", onclick: () => start(() => send("take-up", { kept: number })) }, "Take up");
-    const buttons = create("span", { className: "row", hidden: damaged }, source ? "" : download, play, unfinished ? takeUp : "");
+    const buttons = create("span", { className: "row", hidden: damaged }, source ? "" : download, play, review, unfinished ? takeUp : "");
     return create("li", { className: "row" }, title, buttons);
   });
   element("#games").replaceChildren(...rows);
