@@ -77,7 +77,7 @@ func TestAGameOnLichessByHandOnTheRig(t *testing.T) {
 	assert.Len(t, slices.DeleteFunc(play.heard, func(line string) bool { return !strings.HasPrefix(line, "move ") }), whole.Ply())
 	assert.Len(t, server.Requests(fakelichess.Moves), 4)
 	assert.Empty(t, b.rig.State().Accidents)
-	assert.Regexp(t, `(?s)Black "Opponent".*Result "1-0".*4\. Qxf7# 1-0`, b.must("games", "--pgn"))
+	assert.Regexp(t, `(?s)Black "Opponent".*Result "1-0".*4\. Qxf7#.*%clk.* 1-0`, b.must("games", "--pgn"))
 	b.requireNothingLeft()
 	b.requireTokenOnlyInItsFile()
 }
