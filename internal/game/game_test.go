@@ -32,6 +32,7 @@ func timed(setup game.Setup, base, increment time.Duration) game.Setup {
 }
 
 func TestEachEndingIsNamedKeptAndStaysUp(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ fen, moves, said, score string }{
 		{"startpos", foolsMate, "Checkmate: black wins", "0-1"},
 		{"7k/8/6K1/8/8/8/8/5Q2 w", "Qf7", "Stalemate", "1/2-1/2"},
@@ -52,6 +53,7 @@ func TestEachEndingIsNamedKeptAndStaysUp(t *testing.T) {
 }
 
 func TestNobodyPaysForTheGantrysTime(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		b.start("r3k3/8/8/8/8/8/8/R3K3 w", timed(twoPeople, 10*time.Second, 2*time.Second))
 		require.ErrorIs(t, b.games.Enter(b.t.Context(), "Rxa8"), game.ErrSettingUp)
@@ -72,6 +74,7 @@ func TestNobodyPaysForTheGantrysTime(t *testing.T) {
 }
 
 func TestAFlagAgainstABareKingIsADraw(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		b.start("4k3/8/8/8/8/8/8/R3K3 w", timed(twoPeople, time.Second, 0))
 		time.Sleep(time.Hour)
@@ -80,6 +83,7 @@ func TestAFlagAgainstABareKingIsADraw(t *testing.T) {
 }
 
 func TestANightSwitchedOffChangesNothing(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		setup := timed(twoPeople, time.Minute, time.Second)
 		setup.Level = 5
@@ -100,6 +104,7 @@ func TestANightSwitchedOffChangesNothing(t *testing.T) {
 }
 
 func TestAssumeKeepsTheFieldsItIsGiven(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		const fen = "r3k3/8/8/8/3Pp3/8/8/4K2R b Kq d3 0 31"
 		position, err := rules.ParseFEN(fen)
@@ -111,6 +116,7 @@ func TestAssumeKeepsTheFieldsItIsGiven(t *testing.T) {
 }
 
 func TestAMoveThatWasSavedButNotJournalledIsFinished(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		b.start("startpos", twoPeople)
 		b.enter("e4")
@@ -126,6 +132,7 @@ func TestAMoveThatWasSavedButNotJournalledIsFinished(t *testing.T) {
 }
 
 func TestASavedGameThatCannotBeReadIsSaidAndKept(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		path := filepath.Join(b.home, "game.json")
 		b.close()
@@ -137,6 +144,7 @@ func TestASavedGameThatCannotBeReadIsSaidAndKept(t *testing.T) {
 }
 
 func TestTheFirstMoveTakesASideAndTheEngineTheOther(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		assert.Equal(t, 2, b.enter("e4").Ply)
 		require.NoError(t, b.games.TakeBack())
@@ -157,6 +165,7 @@ func TestTheFirstMoveTakesASideAndTheEngineTheOther(t *testing.T) {
 }
 
 func TestAMoveThatIsEnteredForAHandIsNotDragged(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		b.start("startpos", players(player.Hand, player.Page))
 		b.desk.Place(b.desk.Lift(b.at("e2")), b.at("e4"))
@@ -166,6 +175,7 @@ func TestAMoveThatIsEnteredForAHandIsNotDragged(t *testing.T) {
 }
 
 func TestWatchPlaysOnInALongEnding(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		b.start("r6k/8/8/8/8/8/8/1R4K1 w - - 60 70", twoPeople)
 		number := b.rest().Game.Number
@@ -177,6 +187,7 @@ func TestWatchPlaysOnInALongEnding(t *testing.T) {
 }
 
 func TestTheDemoShowsItsResultBeforeItResets(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		require.NoError(t, local.StartDemo(b.games))
 		for !b.status().Game.Result.Over() {
@@ -191,6 +202,7 @@ func TestTheDemoShowsItsResultBeforeItResets(t *testing.T) {
 }
 
 func TestAReplayPausesStepsSurvivesAHaltAndIsPlayedOn(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		require.NoError(t, replay.Start(b.games, replay.Replay{Script: moves(t, book), Pause: time.Second}, 0))
 		b.until("two plies are shown", func(s game.Status) bool { return s.Ply == 2 && s.Board.State == board.AtRest })
@@ -214,6 +226,7 @@ func TestAReplayPausesStepsSurvivesAHaltAndIsPlayedOn(t *testing.T) {
 }
 
 func TestAMoveOrATakebackPlaysOnFromAReplayThatIsNotRunning(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		script := replay.Replay{Script: moves(t, "e2e4 e7e5"), Pause: time.Second}
 		require.NoError(t, replay.Start(b.games, script, 0))
@@ -234,6 +247,7 @@ func TestAMoveOrATakebackPlaysOnFromAReplayThatIsNotRunning(t *testing.T) {
 }
 
 func TestAPieceIsFetchedBeforeAnotherIsSentToItsSlot(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		b.start("r3k3/1P6/8/8/8/8/8/4K3 w - - 0 1", game.Setup{Players: [2]player.Kind{player.Hand, player.Hand}})
 		tasks := b.enter("bxa8=Q").Board.PutAway
@@ -243,6 +257,7 @@ func TestAPieceIsFetchedBeforeAnotherIsSentToItsSlot(t *testing.T) {
 }
 
 func TestTimeControls(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]game.TimeControl{
 		"": {}, "10+5": {Base: 10 * time.Minute, Increment: 5 * time.Second}, "0.5": {Base: 30 * time.Second},
 		"3 | 2": {Base: 3 * time.Minute, Increment: 2 * time.Second},
@@ -258,6 +273,7 @@ func TestTimeControls(t *testing.T) {
 }
 
 func TestASavedGameThatIsOlderThanTheJournalGivesWay(t *testing.T) {
+	t.Parallel()
 	for more, fen := range map[string]string{"e5 Nf3": "b KQkq - 1 2", "e5 Nf3 Nc6": "w KQkq - 0 1"} {
 		onKeptTable(t, func(b *table) {
 			b.start("startpos", twoPeople)
@@ -274,6 +290,7 @@ func TestASavedGameThatIsOlderThanTheJournalGivesWay(t *testing.T) {
 }
 
 func TestAGameThatWasTidiedAwayDoesNotComeBack(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		b.start("startpos", players(player.Hand, player.Hand))
 		b.enter("e4")
@@ -288,6 +305,7 @@ func TestAGameThatWasTidiedAwayDoesNotComeBack(t *testing.T) {
 }
 
 func TestATakebackLeavesAFinishedGameInTheArchive(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		b.start("startpos", twoPeople)
 		b.enter(foolsMate)
@@ -297,6 +315,7 @@ func TestATakebackLeavesAFinishedGameInTheArchive(t *testing.T) {
 }
 
 func TestADemoDoesNotPlayOnAfterARestart(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		require.NoError(t, local.StartDemo(b.games))
 		b.until("it has moved", func(s game.Status) bool { return s.Ply > 0 })

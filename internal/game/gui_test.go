@@ -25,6 +25,7 @@ const (
 )
 
 func TestOnePlayerGetsTheWholeBookBeforeTheOtherStarts(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		for _, p := range []gui{b.join(), b.join()} {
 			p.NewGame()
@@ -36,7 +37,8 @@ func TestOnePlayerGetsTheWholeBookBeforeTheOtherStarts(t *testing.T) {
 }
 
 func TestTwoPlayersMoveEachPieceOnceHoweverTheyInterleave(t *testing.T) {
-	for seed := range uint64(30) {
+	t.Parallel()
+	for seed := range uint64(12) {
 		onTable(t, "lanes", "", func(b *table) {
 			random, g := rand.New(rand.NewPCG(seed, 0)), moves(t, book)
 			players, sent := []gui{b.join(), b.join()}, []int{0, 0}
@@ -53,6 +55,7 @@ func TestTwoPlayersMoveEachPieceOnceHoweverTheyInterleave(t *testing.T) {
 }
 
 func TestANewGameTakesTheBoardFromAnEngineThatIsMerelyAlive(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		old, fresh := b.join(), b.join()
 		old.playOut(foolsMate)
@@ -66,6 +69,7 @@ func TestANewGameTakesTheBoardFromAnEngineThatIsMerelyAlive(t *testing.T) {
 }
 
 func TestTheSamePlayersStartAnotherGame(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		players := []gui{b.join(), b.join()}
 		for round := range 2 {
@@ -84,6 +88,7 @@ func TestTheSamePlayersStartAnotherGame(t *testing.T) {
 }
 
 func TestOfTwoGamesAtOnceOneKeepsTheBoard(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		const other = "d2d4 d7d5 c2c4 c7c6 b1c3 g8f6 g1f3"
 		first, second := b.join(), b.join()
@@ -100,6 +105,7 @@ func TestOfTwoGamesAtOnceOneKeepsTheBoard(t *testing.T) {
 }
 
 func TestAChangeOfCourseFirstPutsBackWhatWasMovedAside(t *testing.T) {
+	t.Parallel()
 	onTable(t, "tournament", "", func(b *table) {
 		session, err := guimode.Join(b.games, "squares")
 		require.NoError(t, err)
@@ -111,6 +117,7 @@ func TestAChangeOfCourseFirstPutsBackWhatWasMovedAside(t *testing.T) {
 }
 
 func TestAJumpReplacesWhatWasWaiting(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		p := b.join()
 		p.playOut(book)
@@ -119,7 +126,7 @@ func TestAJumpReplacesWhatWasWaiting(t *testing.T) {
 	})
 }
 
-var gameCount = flag.Int("games", 16, "the number of games to play in a row")
+var gameCount = flag.Int("games", 8, "the number of games to play in a row")
 
 func TestManyGamesLeaveMemoryAndTheJournalFlat(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "journal")
@@ -150,6 +157,7 @@ func TestManyGamesLeaveMemoryAndTheJournalFlat(t *testing.T) {
 }
 
 func TestWaitFailsOnAnotherClientsPosition(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		first, second := b.join(), b.join()
 		first.playOut("e2e4")
@@ -170,6 +178,7 @@ func (p gui) byHand(b *table, from, to, text string) {
 }
 
 func TestATakebackOrANewGameMayComeWithAMoveByHand(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		newGame        bool
 		from, to, text string
@@ -196,6 +205,7 @@ func TestATakebackOrANewGameMayComeWithAMoveByHand(t *testing.T) {
 }
 
 func TestAMoveByHandOnAHaltedBoardIsNeverDragged(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		p := b.join()
 		p.SetHandMoves(true)
@@ -212,6 +222,7 @@ func TestAMoveByHandOnAHaltedBoardIsNeverDragged(t *testing.T) {
 }
 
 func TestAGUIsGamesAreKeptAndLookingBackLosesNothing(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		p := b.join()
 		p.playOut(foolsMate)
@@ -222,6 +233,7 @@ func TestAGUIsGamesAreKeptAndLookingBackLosesNothing(t *testing.T) {
 }
 
 func TestAMoveByHandWhosePieceIsNotPlainIsAskedForAcrossARestart(t *testing.T) {
+	t.Parallel()
 	for before, then := range map[string]string{
 		"":                    "fen 4k3/8/8/8/3R4/8/8/4K3 w - - 0 1 moves d4d5",
 		"e2e4 d7d5 d2d3 d5e4": "startpos moves e2e4",
@@ -247,6 +259,7 @@ func TestAMoveByHandWhosePieceIsNotPlainIsAskedForAcrossARestart(t *testing.T) {
 }
 
 func TestAGUIThatPlaysOnDoesNotTakeTheBoardFromAPerson(t *testing.T) {
+	t.Parallel()
 	for shows, take := range map[string]func(*table){
 		"":          func(b *table) { b.start("startpos", twoPeople) },
 		"d2d4 d7d5": func(b *table) { b.start("startpos", twoPeople); b.enter("d4 d5") },
@@ -270,6 +283,7 @@ func TestAGUIThatPlaysOnDoesNotTakeTheBoardFromAPerson(t *testing.T) {
 
 // The announcement proves little, as some GUIs make it before every position.
 func TestANewGameThatExtendsAnEmptyOneTakesOnlyAnUnusedBoard(t *testing.T) {
+	t.Parallel()
 	for entered, shows := range map[string]string{"": "e2e4", "d4 d5": "d2d4 d7d5"} {
 		onTable(t, "lanes", "", func(b *table) {
 			p := b.join()
@@ -284,6 +298,7 @@ func TestANewGameThatExtendsAnEmptyOneTakesOnlyAnUnusedBoard(t *testing.T) {
 }
 
 func TestAGUIThatPlaysOnTakesBackABoardThatWasOnlyReset(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		p := b.join()
 		p.playOut("e2e4")

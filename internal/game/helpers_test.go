@@ -156,15 +156,27 @@ func (b *table) requireShows(text string) (drags int) {
 	return b.desk.State().Drags
 }
 
+// until polls, since a condition may look at the desk or the server too. A status is costly, so it takes one only after
+// a change.
 func (b *table) until(what string, holds func(game.Status) bool) game.Status {
 	b.t.Helper()
-	for deadline := time.Now().Add(time.Hour); ; time.Sleep(10 * time.Millisecond) {
-		status := b.status()
-		if holds(status) {
-			return status
+	synctest.Wait()
+	status, gameChanged, boardChanged := b.games.Status()
+	for deadline := time.Now().Add(time.Hour); !holds(status); {
+		if time.Now().After(deadline) {
+			b.t.Fatalf("gave up waiting until %s: %s %+v %+v", what, status.FEN, status.Board.Fault, status.Hand)
 		}
-		require.True(b.t, time.Now().Before(deadline), "gave up waiting until %s: %s %+v %+v", what, status.FEN, status.Board.Fault, status.Hand)
+		time.Sleep(10 * time.Millisecond)
+		synctest.Wait()
+		select {
+		case <-gameChanged:
+		case <-boardChanged:
+		default:
+			continue
+		}
+		status, gameChanged, boardChanged = b.games.Status()
 	}
+	return status
 }
 
 // rest waits for a person's turn, or the game's end, with the board at rest.

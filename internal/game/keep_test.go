@@ -40,6 +40,7 @@ func (b *table) reset() {
 func (b *table) keptText() string { return strings.Join(strings.Fields(b.kept()), " ") }
 
 func TestABackupIsNotOverwrittenByTheGameInHand(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		b.start("startpos", twoPeople)
 		b.enter("c4")
@@ -54,6 +55,7 @@ func TestABackupIsNotOverwrittenByTheGameInHand(t *testing.T) {
 }
 
 func TestARestartLeavesAnAnnotatedGameAlone(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		b.start("startpos", twoPeople)
 		b.enter(foolsMate)
@@ -66,6 +68,7 @@ func TestARestartLeavesAnAnnotatedGameAlone(t *testing.T) {
 }
 
 func TestAMoveOnAFullDiskIsKeptOnceThereIsRoom(t *testing.T) {
+	t.Parallel()
 	for name, then := range map[string]func(*table){
 		"a new game": (*table).reset,
 		"a resume": func(b *table) {
@@ -89,6 +92,7 @@ func TestAMoveOnAFullDiskIsKeptOnceThereIsRoom(t *testing.T) {
 }
 
 func TestWhatAKillLeavesIsClearedAndTheGameIsWhole(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		b.start("startpos", twoPeople)
 		b.enter("e4")
@@ -104,6 +108,7 @@ func TestWhatAKillLeavesIsClearedAndTheGameIsWhole(t *testing.T) {
 }
 
 func TestAGameThatIsTakenBackToItsStartIsNotKept(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		b.start("startpos", twoPeople)
 		b.enter("e4")
@@ -114,6 +119,7 @@ func TestAGameThatIsTakenBackToItsStartIsNotKept(t *testing.T) {
 }
 
 func TestAKeptGameCreditsWhoeverPlayedEachMove(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		setup := players(player.Page, player.Engine)
 		setup.Names[0] = "Zoë"
@@ -135,6 +141,7 @@ func TestAKeptGameCreditsWhoeverPlayedEachMove(t *testing.T) {
 }
 
 func TestAKeptGameCarriesItsClocks(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		b.start("startpos", timed(twoPeople, 10*time.Minute, 1500*time.Millisecond))
 		b.rest()
@@ -146,6 +153,7 @@ func TestAKeptGameCarriesItsClocks(t *testing.T) {
 }
 
 func TestAnUnfinishedGameIsTakenUpAsItWasLeft(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		setup := timed(players(player.Engine, player.Page), 5*time.Minute, 2*time.Second)
 		setup.Level, setup.Names[1] = 2, `Bo "Rook" Li`
@@ -176,6 +184,7 @@ func TestAnUnfinishedGameIsTakenUpAsItWasLeft(t *testing.T) {
 }
 
 func TestWhatTheFirstReleaseStoredOpensWhole(t *testing.T) {
+	t.Parallel()
 	for name, check := range map[string]func(*table, game.Game){
 		"engine": func(b *table, g game.Game) {
 			assert.Equal(t, []any{[2]player.Kind{player.Page, player.Engine}, 3, 5 * time.Second}, []any{g.Players, g.Level, g.Clock.Increment})
@@ -210,6 +219,7 @@ func TestWhatTheFirstReleaseStoredOpensWhole(t *testing.T) {
 }
 
 func TestAKeptGameOfTheFirstReleaseIsTakenUp(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		b.copyIn(release1+"/games/000002.pgn", "games", "000002.pgn")
 		require.NoError(t, b.games.TakeUp(2))

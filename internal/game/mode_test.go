@@ -72,6 +72,7 @@ func (drill) Restore(g *game.Game, saved json.RawMessage) error {
 }
 
 func TestANewModeJudgesPutsBackRepliesAndOutlastsARestart(t *testing.T) {
+	t.Parallel()
 	onChangedTable(t, "lanes", filepath.Join(t.TempDir(), "journal"), withSensors, func(b *table) {
 		b.modes = append(slices.Clip(b.modes), func(*game.Manager) game.Mode { return drill{} })
 		b.restart()
@@ -102,6 +103,7 @@ func lines(b *table, s *game.Session) (said []string) {
 }
 
 func TestASubscriberHearsGameAfterGame(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		subscriber := b.games.Subscribe()
 		setup := timed(twoPeople, 2*time.Minute, 0)

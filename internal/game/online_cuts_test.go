@@ -24,6 +24,7 @@ import (
 // Each step has its stream cut, ended or silenced. Our moves also lose their request or its answer, and some steps
 // restart the service. The three ways of playing take turns: on the page, by hand with sensors, and by hand and entered.
 func TestNoMoveIsLostOrDoubledWhenEveryStepIsCut(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(6) {
 		kind := []player.Kind{player.Page, player.Hand, player.Hand}[seed%3]
 		adjust := []func(*config.Config){withoutSensors, withSensors, withoutSensors}[seed%3]

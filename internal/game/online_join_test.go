@@ -17,6 +17,7 @@ import (
 )
 
 func TestJoinGivesUpASavedGameThatTheServerRefuses(t *testing.T) {
+	t.Parallel()
 	onOnlineTable(t, filepath.Join(t.TempDir(), "journal"), withoutSensors, fake.Options{}, func(o *onlineTable) {
 		lost := o.joinNew(fake.GameOptions{}, lichess.Request{})
 		o.exchange(lost, "e4 e7e5")
@@ -40,6 +41,7 @@ func TestJoinGivesUpASavedGameThatTheServerRefuses(t *testing.T) {
 }
 
 func TestJoinNeedsNoEventStream(t *testing.T) {
+	t.Parallel()
 	for _, fault := range []fake.Fault{fake.RateLimit, fake.HangRequest, fake.NotFound} {
 		onPageTable(t, fake.Options{}, func(o *onlineTable) {
 			g := o.server.StartGame(rapid)
@@ -59,6 +61,7 @@ func TestJoinNeedsNoEventStream(t *testing.T) {
 }
 
 func TestJoinWaitsForTheEventStreamOfAServerThatListsNoGames(t *testing.T) {
+	t.Parallel()
 	onPageTable(t, fake.Options{}, func(o *onlineTable) {
 		o.server.Fail(fake.Events, fake.RateLimit)
 		o.server.Fail("/playing", fake.NotFound)
@@ -68,6 +71,7 @@ func TestJoinWaitsForTheEventStreamOfAServerThatListsNoGames(t *testing.T) {
 }
 
 func TestOnlyAGamesOwnStreamJudgesItsPosition(t *testing.T) {
+	t.Parallel()
 	onPageTable(t, fake.Options{}, func(o *onlineTable) {
 		chess960 := o.server.StartGame(fake.GameOptions{Time: time.Hour, FEN: "rkrnnbbq/pppppppp/8/8/8/8/PPPPPPPP/RKRNNBBQ w KQkq - 0 1"})
 		require.NoError(t, o.bridge.Start(lichess.Request{Kind: lichess.Join}))
@@ -83,6 +87,7 @@ func TestOnlyAGamesOwnStreamJudgesItsPosition(t *testing.T) {
 }
 
 func TestAStalledRequestHoldsUpNoMove(t *testing.T) {
+	t.Parallel()
 	onPageTable(t, fake.Options{}, func(o *onlineTable) {
 		g := o.joinNew(rapid, lichess.Request{})
 		o.server.Fail("/chat", fake.HangAnswer)

@@ -36,6 +36,7 @@ func onPageTable(t *testing.T, options fake.Options, test func(*onlineTable)) {
 }
 
 func TestLichessIsLeftAloneUntilItIsAskedFor(t *testing.T) {
+	t.Parallel()
 	onPageTable(t, fake.Options{}, func(o *onlineTable) {
 		assert.ErrorContains(t, o.bridge.Do(o.t.Context(), lichess.Request{Kind: lichess.Seek, Clock: "3+0"}), "too fast")
 		time.Sleep(time.Minute)
@@ -55,6 +56,7 @@ func TestLichessIsLeftAloneUntilItIsAskedFor(t *testing.T) {
 }
 
 func TestThePiecesAreSetUpBeforeASeekWhichKeepsTheBoard(t *testing.T) {
+	t.Parallel()
 	onPageTable(t, fake.Options{}, func(o *onlineTable) {
 		o.start("startpos", players(player.Page, player.Page))
 		o.enter("e4 d5 exd5")
@@ -79,6 +81,7 @@ func TestThePiecesAreSetUpBeforeASeekWhichKeepsTheBoard(t *testing.T) {
 }
 
 func TestEveryWayOfGettingAGame(t *testing.T) {
+	t.Parallel()
 	const fen = "4k3/8/8/8/8/8/4P3/4K2R w K - 0 1"
 	onPageTable(t, fake.Options{Willing: true}, func(o *onlineTable) {
 		for _, r := range []lichess.Request{
@@ -107,6 +110,7 @@ func TestEveryWayOfGettingAGame(t *testing.T) {
 }
 
 func TestOnlyTheServerEndsAGameAndItIsKept(t *testing.T) {
+	t.Parallel()
 	onPageTable(t, fake.Options{}, func(o *onlineTable) {
 		g := o.joinNew(fake.GameOptions{Time: 10 * time.Minute, Rated: true}, lichess.Request{})
 		status := o.exchange(g, strings.Repeat("g1f3 g8f6 f3g1 f6g8 ", 3))
@@ -132,6 +136,7 @@ func TestOnlyTheServerEndsAGameAndItIsKept(t *testing.T) {
 }
 
 func TestOffersAndEndings(t *testing.T) {
+	t.Parallel()
 	onPageTable(t, fake.Options{}, func(o *onlineTable) {
 		for result, end := range map[string]func(*fake.Game){
 			"Drawn by agreement":        func(g *fake.Game) { g.OfferDraw(); require.NoError(t, o.games.AgreeDraw()) },
@@ -163,6 +168,7 @@ func TestOffersAndEndings(t *testing.T) {
 }
 
 func TestAHaltedGantryHoldsUpNoMove(t *testing.T) {
+	t.Parallel()
 	onPageTable(t, fake.Options{Opponent: fake.FirstMove}, func(o *onlineTable) {
 		require.NoError(t, o.board.Halt())
 		g, began := o.joinNew(rapid, lichess.Request{}), time.Now()
@@ -179,6 +185,7 @@ func TestAHaltedGantryHoldsUpNoMove(t *testing.T) {
 }
 
 func TestABoardThatHasLostAPieceReturnsToTheGameFromTheStartPosition(t *testing.T) {
+	t.Parallel()
 	onPageTable(t, fake.Options{}, func(o *onlineTable) {
 		g := o.joinNew(fake.GameOptions{}, lichess.Request{})
 		require.NoError(t, o.games.Enter(o.t.Context(), "e4"))
@@ -195,6 +202,7 @@ func TestABoardThatHasLostAPieceReturnsToTheGameFromTheStartPosition(t *testing.
 }
 
 func TestNothingElseChangesAGameOnLichess(t *testing.T) {
+	t.Parallel()
 	onPageTable(t, fake.Options{}, func(o *onlineTable) {
 		earlier := o.join()
 		earlier.playOut("d2d4")
@@ -238,6 +246,7 @@ func TestNothingElseChangesAGameOnLichess(t *testing.T) {
 }
 
 func TestAStopThatIsMeantForASeekSparesItsGame(t *testing.T) {
+	t.Parallel()
 	onOnlineTable(t, "", withoutSensors, fake.Options{}, func(o *onlineTable) {
 		g := o.joinNew(rapid, lichess.Request{})
 		o.act("stop")
@@ -246,6 +255,7 @@ func TestAStopThatIsMeantForASeekSparesItsGame(t *testing.T) {
 }
 
 func TestNoGestureChangesAGameOnLichess(t *testing.T) {
+	t.Parallel()
 	onOnlineTable(t, "", withSensors, fake.Options{}, func(o *onlineTable) {
 		g := o.joinNew(fake.GameOptions{}, lichess.Request{})
 		o.moveByHand("a3")
@@ -275,6 +285,7 @@ func TestNoGestureChangesAGameOnLichess(t *testing.T) {
 }
 
 func TestAMoveThatAnExpiredTokenLosesIsPutBack(t *testing.T) {
+	t.Parallel()
 	onOnlineTable(t, "", withSensors, fake.Options{}, func(o *onlineTable) {
 		g := o.joinNew(fake.GameOptions{}, lichess.Request{})
 		o.server.ExpireTokens()
@@ -295,6 +306,7 @@ func TestAMoveThatAnExpiredTokenLosesIsPutBack(t *testing.T) {
 }
 
 func TestATokenThatWasRefusedInErrorWorksOnceItIsGivenAgain(t *testing.T) {
+	t.Parallel()
 	onOnlineTable(t, "", withoutSensors, fake.Options{}, func(o *onlineTable) {
 		g := o.joinNew(fake.GameOptions{}, lichess.Request{})
 		o.server.ExpireTokens()
@@ -312,6 +324,7 @@ func TestATokenThatWasRefusedInErrorWorksOnceItIsGivenAgain(t *testing.T) {
 }
 
 func TestARestartRejoinsTheGame(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		fault     fake.Fault
 		meanwhile func(*fake.Game) error
@@ -341,6 +354,7 @@ func TestARestartRejoinsTheGame(t *testing.T) {
 }
 
 func TestJoinPassesOverASavedGameThatHasEndedUnheard(t *testing.T) {
+	t.Parallel()
 	onOnlineTable(t, filepath.Join(t.TempDir(), "journal"), withoutSensors, fake.Options{}, func(o *onlineTable) {
 		first := o.joinNew(rapid, lichess.Request{})
 		o.exchange(first, "e4 e7e5")
@@ -355,6 +369,7 @@ func TestJoinPassesOverASavedGameThatHasEndedUnheard(t *testing.T) {
 }
 
 func TestARestartEndsASeekAndContactsNobody(t *testing.T) {
+	t.Parallel()
 	onOnlineTable(t, filepath.Join(t.TempDir(), "journal"), withoutSensors, fake.Options{}, func(o *onlineTable) {
 		ctx, cancel := context.WithTimeout(o.t.Context(), time.Minute)
 		defer cancel()
@@ -370,6 +385,7 @@ func TestARestartEndsASeekAndContactsNobody(t *testing.T) {
 }
 
 func TestAWatchedGameSkipsAheadOfTheGantry(t *testing.T) {
+	t.Parallel()
 	const opening = "e2e4 e7e5 g1f3 b8c6 f1c4 f8c5 e1g1 g8f6 d2d3 e8g8 c1g5 h7h6"
 	for _, kind := range []lichess.Kind{lichess.TV, lichess.Game, lichess.Broadcast} {
 		t.Run(fmt.Sprint(kind), func(t *testing.T) {

@@ -26,6 +26,7 @@ func (b *table) assume(fen string) game.Status {
 }
 
 func TestTheLevelHoldsHoweverAGameBegins(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		b.start("startpos", game.Setup{Level: 3})
 		b.rest()
@@ -45,6 +46,7 @@ func TestTheLevelHoldsHoweverAGameBegins(t *testing.T) {
 }
 
 func TestAfterASetUpTheMoverHasTheSeat(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		b.start("startpos", players(player.Hand, player.Engine))
 		require.NoError(t, b.games.Arrange(moves(t, "e2e4").Position()))
@@ -55,6 +57,7 @@ func TestAfterASetUpTheMoverHasTheSeat(t *testing.T) {
 }
 
 func TestAssumingTheGamesOwnPositionChangesNothing(t *testing.T) {
+	t.Parallel()
 	for _, turned := range []bool{false, true} {
 		onTable(t, "lanes", "", func(b *table) {
 			setup := timed(twoPeople, time.Hour, 0)
@@ -79,6 +82,7 @@ func TestAssumingTheGamesOwnPositionChangesNothing(t *testing.T) {
 }
 
 func TestATakebackSetsTheClocksBack(t *testing.T) {
+	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		b.start("startpos", timed(twoPeople, time.Minute, 30*time.Second))
 		for range 3 {
@@ -99,6 +103,7 @@ func TestATakebackSetsTheClocksBack(t *testing.T) {
 }
 
 func TestAReplayHasItsOwnResultAtItsEnd(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		script := moves(t, strings.Repeat("g1f3 g8f6 f3g1 f6g8 ", 2)+"e2e4")
 		require.NoError(t, replay.Start(b.games, replay.Replay{Script: script, Result: game.BlackWins, Pause: time.Second}, 7))
@@ -113,6 +118,7 @@ func TestAReplayHasItsOwnResultAtItsEnd(t *testing.T) {
 }
 
 func TestNobodyLosesToASideThatCouldNeverMate(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		for _, c := range []struct{ fen, said string }{
 			{"4k3/8/8/8/8/8/8/R3K3 w", "Drawn: resigned, with no way to be mated"},
@@ -129,6 +135,7 @@ func TestNobodyLosesToASideThatCouldNeverMate(t *testing.T) {
 }
 
 func TestAGUIThatLeavesFreesItsSeatsAndMayComeBack(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		first, second := b.join(), b.join()
 		first.playOut("e2e4")
@@ -145,6 +152,7 @@ func TestAGUIThatLeavesFreesItsSeatsAndMayComeBack(t *testing.T) {
 }
 
 func TestANameThatAKeptGameCouldNotGiveBackIsRefused(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"Ann / Bo", "a\nb", "{x}", strings.Repeat("é", 41)} {
 		assert.ErrorContains(t, game.Setup{Names: [2]string{"", name}}.Check(), "is no name")
 	}
