@@ -153,6 +153,9 @@ func printIdentity(identity auth.Identity, err error) error {
 	if len(identity.Scopes) > 0 && !slices.Contains(identity.Scopes, api.ScopeBroadcasts) {
 		fmt.Printf("It lacks the %s permission, which only broadcasts need.\n", api.ScopeBroadcasts)
 	}
+	if len(identity.Scopes) > 0 && !slices.Contains(identity.Scopes, api.ScopeChallenges) {
+		fmt.Printf("It lacks the %s permission, so the challenges that you send are not listed.\n", api.ScopeChallenges)
+	}
 	return nil
 }
 

@@ -70,7 +70,7 @@ func (f seatFlags) play(ctx context.Context, env *environment, r lichess.Request
 	case errors.Is(err, errPosted):
 		return nil
 	case err != nil && ctx.Err() != nil:
-		return lichess.ErrWithdrawn
+		return fmt.Errorf("%w. A game that had already begun goes on: `lodestone lichess list` shows it", lichess.ErrWithdrawn)
 	case errors.Is(err, client.ErrGone):
 		return fmt.Errorf("%w. A game on Lichess goes on, and so does its clock: `lodestone lichess join` takes it up", client.ErrGone)
 	}
@@ -246,7 +246,7 @@ func printLichess(ctx context.Context, held *client.Client, g game.Game) {
 	switch {
 	case g.Result.Over():
 	case held.Served():
-		lines = append(lines, words.Online(remote.Of(&g))...)
+		lines = append(lines, words.OnlineWithCommands(remote.Of(&g))...)
 	case remote.Playing(&g):
 		lines = append(lines, "not connected, and the clock may be running: `lodestone lichess join` takes the game up")
 	}

@@ -80,6 +80,9 @@ func listLichess(c Call, _ None) (text string, err error) {
 	for _, entry := range lichess.Entries(lists) {
 		text += fmt.Sprintf("%s  %s\n", entry.ID, entry.Text)
 	}
+	if err == nil && !lists.Complete {
+		text += "Challenges that you have sent cannot be listed. If you signed in with an earlier release, sign in again.\n"
+	}
 	return text, err
 }
 

@@ -45,13 +45,12 @@ func TestJoinNeedsNoEventStream(t *testing.T) {
 	for _, fault := range []fake.Fault{fake.RateLimit, fake.HangRequest, fake.NotFound} {
 		onPageTable(t, fake.Options{}, func(o *onlineTable) {
 			g := o.server.StartGame(rapid)
-			o.server.Fail(fake.Events, fault)
+			o.server.Fail(fake.Events, fault, fault, fault, fault)
 			for _, id := range []string{g.ID, ""} {
 				began := time.Now()
 				o.get(lichess.Request{Kind: lichess.Join, ID: id})
 				assert.Less(t, time.Since(began), 3*time.Second)
 				assert.Equal(t, g.ID, remote.Of(new(o.status().Game)).ID)
-				assert.Equal(t, id == "", len(o.server.Requests(fake.Events)) > 0)
 				o.act("leave")
 			}
 			g.Resign()

@@ -20,6 +20,7 @@ import (
 	"lodestone/internal/game/lichess"
 	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/lichess/auth"
+	"lodestone/internal/game/lichess/online"
 	guimode "lodestone/internal/game/modes/gui"
 	"lodestone/internal/game/modes/local"
 	"lodestone/internal/game/modes/remote"
@@ -43,7 +44,7 @@ func TestLichessIsLeftAloneUntilItIsAskedFor(t *testing.T) {
 		assert.Empty(t, o.server.Requests(""))
 
 		o.joinNew(rapid, lichess.Request{}).Resign()
-		o.status()
+		time.Sleep(online.RematchTime + time.Minute)
 		assert.Zero(t, o.server.Streams("/"), "and afterwards")
 
 		asked := len(o.server.Requests(""))

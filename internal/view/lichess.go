@@ -10,6 +10,7 @@ import (
 	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/words"
+	"lodestone/physical"
 )
 
 type lichessState struct {
@@ -19,6 +20,7 @@ type lichessState struct {
 	Entries   []lichess.Entry `json:"entries"`
 	Busy      bool            `json:"busy"` // a request is under way
 	Notes     []string        `json:"notes"`
+	Outcome   string          `json:"outcome"` // why the last request or challenge led to no game, until it is dismissed
 
 	Mode          remote.OnlineMode `json:"mode"`        // empty once the game is over
 	NeedsSignIn   bool              `json:"needsSignIn"` // the token is of no use
@@ -29,16 +31,16 @@ type lichessState struct {
 	Chat          []string          `json:"chat"`
 }
 
-func describeLichess(account lichess.Status, s game.Status) lichessState {
+func describeLichess(account lichess.Status, s game.Status, machine *physical.Machine) lichessState {
 	g, o := &s.Game, remote.Of(&s.Game)
 	described := lichessState{
 		SignedIn: account.SignedIn, Entries: []lichess.Entry{}, Busy: account.Doing != "",
 		NeedsSignIn: api.NeedsSignIn(account.Outcome), Chat: each(o.Chat, words.Chat),
 	}
-	notes := account.Notes()
 	if account.Outcome != nil {
-		notes = append(notes, account.Outcome.Error())
+		described.Outcome, account.Outcome = sentence(words.Page(machine).Error(account.Outcome)), nil
 	}
+	notes := account.Notes()
 	if lobby := account.Lobby; lobby != nil {
 		described.Account, described.Connected = lobby.Account.Name, !lobby.Link.Ended()
 		described.Entries, described.NeedsSignIn = append(described.Entries, lichess.Entries(*lobby)...), lobby.Link.State == api.SignedOut
@@ -58,6 +60,14 @@ func describeLichess(account lichess.Status, s game.Status) lichessState {
 	return described
 }
 
+// runningSide is whose clock runs: the side to move, or ours until Lichess has our move.
+func runningSide(g *game.Game) physical.Colour {
+	if o := remote.Of(g); o.Unsent {
+		return o.Colour
+	}
+	return g.Moves.Position().Turn()
+}
+
 // lichessCaption returns nothing where the usual caption serves.
 func lichessCaption(s game.Status) string {
 	g := &s.Game
@@ -72,6 +82,8 @@ func lichessCaption(s game.Status) string {
 		return ""
 	case remote.Of(g).Link >= api.SignedOut:
 		return "Not connected to Lichess"
+	case remote.Of(g).Link == api.Reconnecting && !g.ToMove().IsPerson():
+		return "Waiting for Lichess"
 	case remote.Of(g).Unsent:
 		return "Sending your move"
 	case !g.ToMove().IsPerson():

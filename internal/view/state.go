@@ -46,8 +46,8 @@ func (v *View) describe(status game.Status, account lichess.Status, sheets *scor
 		faultState:  describeFault(m, status.Board),
 		noteState:   describeNotes(m, status, v.portNote),
 		Game:        describeGame(status, sheets),
-		Lichess:     describeLichess(account, status),
 		Coach:       coach.AdviceIn(v.Games),
+		Lichess:     describeLichess(account, status, v.Config.Machine),
 		Sensors:     v.describeSensors(status),
 	}
 }

@@ -56,6 +56,7 @@ type seat struct {
 type clockState struct {
 	Left    [2]float64 `json:"left"` // in real seconds, White's first
 	Running bool       `json:"running"`
+	Side    string     `json:"side"` // whose runs
 	Held    bool       `json:"held"`
 }
 
@@ -89,7 +90,7 @@ func describeGame(s game.Status, sheets *scoreSheets) gameState {
 		described.Result = g.Result.Score
 	}
 	if c := g.Clock; c.IsSet() {
-		described.Clock = &clockState{[2]float64{c.Left[0].Seconds(), c.Left[1].Seconds()}, c.Running, c.Held && !g.Result.Over()}
+		described.Clock = &clockState{[2]float64{c.Left[0].Seconds(), c.Left[1].Seconds()}, c.Running, runningSide(g).String(), c.Held && !g.Result.Over()}
 	}
 	if r := replay.Of(g); r.Script != nil {
 		described.Replay = &replayState{r.Title, sheets.script.follow(r.Script), s.Ply, r.Plies, r.Paused}

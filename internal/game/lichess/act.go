@@ -10,19 +10,26 @@ import (
 	"lodestone/internal/game/modes/remote"
 )
 
-var gameActions = map[string]api.Action{
-	"draw": api.OfferDraw, "takeback": api.OfferTakeback, "resign": api.Resign, "abort": api.Abort,
-	"claim": api.ClaimVictory, "claim-draw": api.ClaimDraw,
+var gameActions = map[string]struct {
+	api.Action
+	online.Intent
+}{
+	"draw": {Action: api.OfferDraw}, "accept-draw": {api.OfferDraw, online.Accepting},
+	"takeback": {Action: api.OfferTakeback}, "grant-takeback": {api.OfferTakeback, online.Accepting}, "ask-takeback": {api.OfferTakeback, online.Asking},
+	"resign": {Action: api.Resign}, "abort": {Action: api.Abort}, "claim": {Action: api.ClaimVictory}, "claim-draw": {Action: api.ClaimDraw},
 }
 
-// Act does something that gets no game: one of gameActions, "say" with a text, "leave", "stop", or "decline", which
-// turns down the challenge whose id is the text, or else whatever is on offer.
+// Act does something that gets no game: one of gameActions, "say" with a text, "leave", "stop", "dismiss", which
+// clears the Outcome, or "decline", which turns down the challenge whose id is the text, or else whatever is on offer.
 func (b *Bridge) Act(ctx context.Context, action, text string) error {
 	switch action {
 	case "say":
 		return remote.In(b.games).SayOnline(ctx, text)
 	case "decline":
 		return b.decline(ctx, Request{ID: text}.id())
+	case "dismiss":
+		b.setOutcome(nil)
+		return nil
 	case "stop": // which spares a game that began just before it arrived
 		if !b.withdrawRequest() {
 			remote.In(b.games).StopWatching()
@@ -35,7 +42,7 @@ func (b *Bridge) Act(ctx context.Context, action, text string) error {
 		return remote.In(b.games).LeaveOnline()
 	}
 	if known, ok := gameActions[action]; ok {
-		return remote.In(b.games).ActOnline(known)
+		return remote.In(b.games).ActOnline(known.Action, known.Intent)
 	}
 	return fmt.Errorf("%.20q is nothing that can be done on Lichess", action)
 }
@@ -68,10 +75,10 @@ func (b *Bridge) declineOffers(o remote.Online) (err error) {
 		return errors.New("your opponent has offered nothing")
 	}
 	if o.Draw[them] {
-		err = remote.In(b.games).ActOnline(api.DeclineDraw)
+		err = remote.In(b.games).ActOnline(api.DeclineDraw, online.Either)
 	}
 	if o.Takeback[them] {
-		err = errors.Join(err, remote.In(b.games).ActOnline(api.DeclineTakeback))
+		err = errors.Join(err, remote.In(b.games).ActOnline(api.DeclineTakeback, online.Either))
 	}
 	return err
 }

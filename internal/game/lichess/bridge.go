@@ -1,12 +1,13 @@
 // Package lichess joins the board's game to Lichess: it finds games, hands them to the game's manager, and rejoins one
 // after a restart or a new sign-in. The packages below it know nothing of the board.
 //
-// It touches the network only for a request, while the user has asked to stay connected, or to rejoin a saved game.
+// It touches the network only for a request, while the user has asked to stay connected, or for a game and its rematch.
 package lichess
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -22,15 +23,6 @@ import (
 // tokenCheckPeriod is how often the token's file is read while it matters, since commands change it unannounced.
 const tokenCheckPeriod = time.Second
 
-// Status is the account at one moment. The game has its own.
-type Status struct {
-	SignedIn bool               // there is a token, which may have expired
-	Lobby    *online.LobbyState // nil unless the event stream is open
-	Doing    string             // what a request is waiting for
-	Link     *api.Link          // of the stream that it is waiting on, if that is not the lobby's
-	Outcome  error              // of the last request that nobody waited for, if it led to no game
-}
-
 // Bridge is one home's account. It is safe for concurrent use.
 type Bridge struct {
 	Keeper *auth.Keeper
@@ -42,11 +34,13 @@ type Bridge struct {
 	running sync.WaitGroup
 	status  latest.Value[Status]
 
-	mu       sync.Mutex // take it before the manager's
-	lobby    *lobby
-	stay     func() // ends the user's own hold on the lobby; nil with none
-	withdraw func() // ends the request under way, and waits for that; nil with none
-	joined   *api.Client
+	mu        sync.Mutex // take it before the manager's
+	lobby     *lobby
+	stay      func()        // ends the user's own hold on the lobby; nil with none
+	listening func()        // ends the hold that waits for a rematch offer; nil with none
+	claim     *remote.Claim // of the request under way, which alone uses it
+	withdraw  func()        // ends the request under way, and waits for that; nil with none
+	joined    *api.Client
 }
 
 // lobby is the event stream, which is open while anyone uses it.
@@ -84,9 +78,6 @@ func (b *Bridge) Close() {
 	b.running.Wait()
 }
 
-// Status returns the state, and a channel that is closed when it may have changed.
-func (b *Bridge) Status() (Status, <-chan struct{}) { return b.status.Get() }
-
 // checkToken closes a lobby whose token is no longer the one in the file.
 func (b *Bridge) checkToken() {
 	client, err := b.Keeper.Client()
@@ -102,15 +93,21 @@ func (b *Bridge) checkToken() {
 
 // rejoin opens the game's stream afresh if the token has changed, or if it is asked to and the stream is not open.
 func (b *Bridge) rejoin(asked bool) {
+	if b.reopenMatch(asked) {
+		b.listenForRematch()
+	}
+}
+
+func (b *Bridge) reopenMatch(asked bool) (reopened bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	status, _, _ := b.games.Status()
 	if !remote.Playing(&status.Game) {
-		return
+		return false
 	}
 	client, err := b.Keeper.Client()
 	if open := b.joined != nil && remote.Of(&status.Game).Link < api.SignedOut; client == b.joined && (open || !asked) {
-		return
+		return false
 	}
 	b.joined = client
 	remote.In(b.games).Rejoin(func(o remote.Online) (*online.Match, error) {
@@ -119,6 +116,7 @@ func (b *Bridge) rejoin(asked bool) {
 		}
 		return online.Join(context.WithoutCancel(b.ctx), client, o.Account, o.ID), nil
 	})
+	return true
 }
 
 // useLobby opens the event stream, unless it is open. The caller must call release.
@@ -158,8 +156,12 @@ func (b *Bridge) openLobby(client *api.Client) {
 	b.lobby = l
 	b.running.Go(func() {
 		defer l.Close()
-		for ctx.Err() == nil {
+		for told := (*api.Challenge)(nil); ctx.Err() == nil; {
 			state, changed := l.Snapshot()
+			if c := state.Refused; c != told {
+				told = c
+				b.setOutcome(fmt.Errorf("the challenge of %s was declined, as %w", c.From.Name, c.Unplayable))
+			}
 			b.status.Update(func(s *Status) {
 				if ctx.Err() == nil {
 					s.Lobby = &state
@@ -183,18 +185,22 @@ func (b *Bridge) closeLobby() {
 func (b *Bridge) Connect() error {
 	_, release, err := b.useLobby()
 	if err == nil {
-		b.setStay(release)
+		b.replaceHold(&b.stay, release)
 	}
 	return err
 }
 
-// Disconnect undoes Connect. A game or a request goes on.
-func (b *Bridge) Disconnect() { b.setStay(nil) }
+// Disconnect undoes Connect, and waits for no rematch. A game or a request goes on.
+func (b *Bridge) Disconnect() {
+	b.replaceHold(&b.stay, nil)
+	b.replaceHold(&b.listening, nil)
+}
 
-func (b *Bridge) setStay(release func()) {
+// replaceHold ends one of the holds on the lobby, after another has taken its place.
+func (b *Bridge) replaceHold(hold *func(), release func()) {
 	b.mu.Lock()
-	earlier := b.stay
-	b.stay = release
+	earlier := *hold
+	*hold = release
 	b.mu.Unlock()
 	if earlier != nil {
 		earlier()

@@ -15,32 +15,33 @@ func (s Status) Notes() (notes []string) {
 		notes = append(notes, s.Doing)
 	}
 	link := s.Link
-	if link == nil && s.Lobby != nil {
+	if link == nil && s.Lobby != nil && (!s.hasGame || s.Doing != "") {
 		link = &s.Lobby.Link
 	}
 	if link != nil && link.Err != nil {
 		notes = append(notes, words.Link(link.State, link.Err.Error()))
 	}
-	if s.Lobby == nil {
-		return notes
-	}
-	for _, g := range s.Lobby.Games {
-		if g.Unplayable != nil {
-			notes = append(notes, fmt.Sprintf("your game against %s is passed over, as %v", g.Opponent.Name, g.Unplayable))
+	if s.Lobby != nil && s.Doing != "" {
+		for _, g := range s.Lobby.Games {
+			if g.Unplayable != nil {
+				notes = append(notes, fmt.Sprintf("your game against %s is passed over, as %v", g.Opponent.Name, g.Unplayable))
+			}
 		}
 	}
-	if c := s.Lobby.Refused; c != nil {
-		notes = append(notes, fmt.Sprintf("the challenge of %s was declined, as %v", c.From.Name, c.Unplayable))
+	if s.Outcome != nil {
+		notes = append(notes, s.Outcome.Error())
 	}
 	return notes
 }
 
 // Entry is a game or a challenge, in words.
 type Entry struct {
-	ID   string `json:"id"`
-	Kind Kind   `json:"kind"` // of the request that takes it up; empty if none can
-	Ours bool   `json:"ours"` // it is a challenge from the account
-	Text string `json:"text"`
+	ID      string `json:"id"`
+	Kind    Kind   `json:"kind"` // of the request that takes it up; empty if none can
+	Ours    bool   `json:"ours"` // it is a challenge from the account
+	Rematch bool   `json:"rematch"`
+	Running bool   `json:"running"` // it is a game with a running clock
+	Text    string `json:"text"`
 }
 
 // Entries lists the challenges, and then the games.
@@ -50,23 +51,24 @@ func Entries(s online.LobbyState) (entries []Entry) {
 		if c.Rematch {
 			verb = "offers a rematch"
 		}
-		entries = append(entries, entry(c.ID, Accept, fmt.Sprintf("%s %s: %s", name(c.From), verb, terms(c.Terms)), c.Unplayable))
+		entry := Entry{ID: c.ID, Kind: Accept, Rematch: c.Rematch, Text: fmt.Sprintf("%s %s: %s", name(c.From), verb, terms(c.Terms))}
+		entries = append(entries, entry.unless(c.Unplayable))
 	}
 	for _, c := range s.Outgoing {
 		entries = append(entries, Entry{ID: c.ID, Ours: true, Text: fmt.Sprintf("You have challenged %s: %s", name(c.To), terms(c.Terms))})
 	}
 	for _, g := range s.Games {
 		text := fmt.Sprintf("You play %v against %s: %s", g.Colour, name(g.Opponent), g.Speed)
-		entries = append(entries, entry(g.ID, Join, text, g.Unplayable))
+		entries = append(entries, Entry{ID: g.ID, Kind: Join, Running: !g.Correspondence(), Text: text}.unless(g.Unplayable))
 	}
 	return entries
 }
 
-func entry(id string, kind Kind, text string, unplayable error) Entry {
+func (e Entry) unless(unplayable error) Entry {
 	if unplayable != nil {
-		return Entry{ID: id, Text: fmt.Sprintf("%s, but %v", text, unplayable)}
+		return Entry{ID: e.ID, Text: fmt.Sprintf("%s, but %v", e.Text, unplayable)}
 	}
-	return Entry{ID: id, Kind: kind, Text: text}
+	return e
 }
 
 func name(p api.Player) string {

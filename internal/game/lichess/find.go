@@ -46,7 +46,7 @@ func isComplete(s online.LobbyState) bool { return s.Complete }
 
 func (b *Bridge) setUp(ctx context.Context, from *rules.Position, r Request) error {
 	b.doing("setting the pieces up")
-	return remote.In(b.games).Seek(ctx, *cmp.Or(from, new(rules.Start())), r.Turned)
+	return b.claim.Seek(ctx, *cmp.Or(from, new(rules.Start())), r.Turned)
 }
 
 // joinNamed needs no event stream, so nothing that befalls that can keep a player from a running game.
@@ -72,7 +72,7 @@ func (b *Bridge) joinNext(ctx context.Context, l *lobby, r Request) error {
 			return err
 		}
 		l.PassOver(found.ID, why)
-		remote.In(b.games).EndSeek()
+		b.claim.EndSeek()
 		b.status.Update(func(s *Status) { s.Link = nil })
 	}
 }
@@ -100,7 +100,11 @@ func (b *Bridge) accept(ctx context.Context, l *lobby, r Request) (found api.Gam
 	id := r.id()
 	wanted := func(c api.Challenge) bool { return id == "" || c.ID == id }
 	isListed := func(s online.LobbyState) bool { return slices.ContainsFunc(s.Incoming, wanted) }
-	s, err := l.Await(ctx, func(s online.LobbyState) bool { return s.Complete || isListed(s) })
+	mayHaveLapsed := func(c api.Challenge) bool { return wanted(c) && c.Terms.RealTime() && !c.Rematch }
+	if s, _ := l.Snapshot(); slices.ContainsFunc(s.Incoming, mayHaveLapsed) && s.Complete { // which must not cost the game on the board
+		l.Refresh(ctx)
+	}
+	s, err := l.Await(ctx, func(s online.LobbyState) bool { return ctx.Err() == nil && (s.Complete || isListed(s)) })
 	switch {
 	case err != nil:
 		return found, err
@@ -108,7 +112,7 @@ func (b *Bridge) accept(ctx context.Context, l *lobby, r Request) (found api.Gam
 	case s.Refused != nil && s.Refused.ID == id:
 		return found, s.Refused.Unplayable
 	case id != "":
-		return found, fmt.Errorf("the account has no challenge %.20q: it may have lapsed", id)
+		return found, fmt.Errorf("there is no challenge %.20q: it may have lapsed", id)
 	default:
 		if err := b.setUp(ctx, nil, r); err != nil {
 			return found, err
@@ -117,7 +121,7 @@ func (b *Bridge) accept(ctx context.Context, l *lobby, r Request) (found api.Gam
 		if s, err = l.Await(ctx, isListed); err != nil {
 			return found, err
 		}
-		remote.In(b.games).EndSeek() // it may be from another position
+		b.claim.EndSeek() // it may be from another position
 	}
 	challenge := s.Incoming[slices.IndexFunc(s.Incoming, wanted)]
 	if err := b.setUp(ctx, challenge.Terms.From, r); err != nil {
@@ -155,7 +159,11 @@ func (b *Bridge) joinListed(ctx context.Context, l *lobby, found api.Game, r Req
 	if err != nil {
 		return err
 	}
-	return b.takeUp(ctx, l.client, match, r)
+	err = b.takeUp(ctx, l.client, match, r)
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("your game against %s has begun, and goes on at Lichess without the board: join it to play, abort or resign", found.Opponent.Name)
+	}
+	return err
 }
 
 // takeUp gives a match the board once it has been heard, or else closes it.
@@ -168,13 +176,15 @@ func (b *Bridge) takeUp(ctx context.Context, client *api.Client, match *online.M
 	if err == nil {
 		b.mu.Lock()
 		b.joined = client
-		err = remote.In(b.games).PlayOnline(match, s.Account, b.site.URL+"/"+s.ID, remote.Seat{Player: r.Player, Turned: r.Turned})
+		err = b.claim.PlayOnline(match, s.Account, b.site.URL+"/"+s.ID, remote.Seat{Player: r.Player, Turned: r.Turned})
 		b.mu.Unlock()
 	}
 	if err != nil {
 		match.Close()
+		return err
 	}
-	return err
+	b.listenForRematch()
+	return nil
 }
 
 func (b *Bridge) watch(ctx context.Context, client *api.Client, r Request) error {
@@ -186,7 +196,7 @@ func (b *Bridge) watch(ctx context.Context, client *api.Client, r Request) error
 		return s.Link, ok
 	})
 	if err == nil {
-		err = remote.In(b.games).WatchOnline(watcher, r.Friend, r.Turned)
+		err = b.claim.WatchOnline(watcher, r.Friend, r.Turned)
 	}
 	if err != nil {
 		watcher.Close()

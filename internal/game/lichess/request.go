@@ -128,7 +128,7 @@ func (b *Bridge) Start(r Request) error {
 	if err == nil {
 		go func() {
 			if err := run(); err != nil && !errors.Is(err, ErrWithdrawn) {
-				b.status.Update(func(s *Status) { s.Outcome = err })
+				b.setOutcome(err)
 			}
 		}()
 	}
@@ -166,6 +166,9 @@ func (b *Bridge) admit(ctx context.Context, r Request) (run func() error, err er
 		cancel(ErrWithdrawn)
 		<-done
 	}
+	claim := remote.In(b.games).Claim()
+	b.claim = claim
+	b.running.Go(func() { cancel(claim.AwaitLapse(ctx)) })
 	b.running.Add(1)
 	b.status.Update(func(s *Status) { s.Doing, s.Outcome = "asking Lichess", nil })
 	return func() error {
@@ -185,7 +188,7 @@ func (b *Bridge) admit(ctx context.Context, r Request) (run func() error, err er
 }
 
 func (b *Bridge) finishRequest() {
-	remote.In(b.games).EndSeek()
+	b.claim.EndSeek()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.withdraw = nil

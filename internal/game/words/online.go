@@ -21,10 +21,8 @@ func Link(state api.LinkState, problem string) string {
 		return "connecting to Lichess"
 	case api.Reconnecting:
 		return "reconnecting: " + problem
-	case api.RateLimited:
+	case api.RateLimited, api.SignedOut:
 		return problem
-	case api.SignedOut:
-		return problem + " (`lodestone lichess login`, or on the page)"
 	case api.Failed:
 		return "not connected: " + problem
 	}
@@ -42,10 +40,11 @@ func Online(o remote.Online) (notes []string) {
 		}
 	}
 	us, them := o.Colour, o.Colour.Other()
+	playing, connected := o.Mode == remote.Played, o.Link == api.Connected
 	note(true, Link(o.Link, o.Problem))
-	note(o.Mode == remote.Played && o.Link == api.Failed, "`lodestone lichess join` takes up your current or next game, and `lodestone lichess leave` frees the board")
-	note(o.Unsent && o.Delayed != "", "your move has not got through yet, and is being tried again: "+o.Delayed)
-	note(o.Unsent && o.Delayed == "" && o.Link != api.Connected, "your last move is not known to have reached Lichess yet")
+	note(playing && o.Link == api.Reconnecting && !o.Unsent, "the game goes on there meanwhile, and your clock may be running")
+	note(o.Unsent && o.Delayed != "" && connected, "your move has not got through yet, and is being tried again: "+o.Delayed)
+	note(o.Unsent && !connected, "your last move is not known to have reached Lichess yet")
 	note(true, o.Dropped)
 	if o.Link == api.Closed {
 		return notes
@@ -59,10 +58,22 @@ func Online(o remote.Online) (notes []string) {
 	return notes
 }
 
+// OnlineWithCommands is Online for a terminal, where a remedy is a command and not a button.
+func OnlineWithCommands(o remote.Online) []string {
+	switch notes := Online(o); {
+	case o.Link == api.SignedOut:
+		return append(notes, "`lodestone lichess login` signs in")
+	case o.Link == api.Failed && o.Mode == remote.Played:
+		return append(notes, "`lodestone lichess join` takes up your current or next game, and `lodestone lichess leave` frees the board")
+	default:
+		return notes
+	}
+}
+
 // onlineNews returns a line for each thing that has changed, or nothing.
 func onlineNews(was, now remote.Online) string {
-	old := Online(was)
-	news := slices.DeleteFunc(Online(now), func(note string) bool { return slices.Contains(old, note) })
+	old := OnlineWithCommands(was)
+	news := slices.DeleteFunc(OnlineWithCommands(now), func(note string) bool { return slices.Contains(old, note) })
 	if now.Link == api.Connected && was.Mode != "" && was.Link != api.Connected {
 		news = append(news, "connected to Lichess")
 	}

@@ -65,6 +65,7 @@
  * @typedef {object} ClockState
  * @property {[number, number]} left in real seconds, White's first
  * @property {boolean} running
+ * @property {string} side whose runs
  * @property {boolean} held
  */
 
@@ -176,6 +177,8 @@
  * @property {string} id
  * @property {"" | "join" | "seek" | "challenge" | "accept" | "tv" | "game" | "broadcast"} kind of the request that takes it up; empty if none can
  * @property {boolean} ours it is a challenge from the account
+ * @property {boolean} rematch
+ * @property {boolean} running it is a game with a running clock
  * @property {string} text
  */
 
@@ -203,6 +206,7 @@
  * @property {Array<LichessEntry>} entries
  * @property {boolean} busy a request is under way
  * @property {Array<string>} notes
+ * @property {string} outcome why the last request or challenge led to no game, until it is dismissed
  * @property {"" | "sought" | "played" | "watched"} mode empty once the game is over
  * @property {boolean} needsSignIn the token is of no use
  * @property {boolean} drawOffered

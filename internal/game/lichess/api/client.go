@@ -175,7 +175,7 @@ func (c *Client) broken(ctx context.Context, err, plain error) error {
 	default: // such as a bad certificate, which its own words explain
 		cause = &LinkError{c.token.hide(err.Error())}
 	}
-	if is[*LinkError](cause) || errors.Is(cause, ErrSilent) {
+	if is[*LinkError](cause) || errors.Is(cause, plain) || errors.Is(cause, ErrSilent) {
 		c.site.HTTP.CloseIdleConnections()
 	}
 	return cause

@@ -16,10 +16,10 @@ var (
 // ErrSilent ends a stream that has stopped sending even its empty lines.
 var ErrSilent = errors.New("the connection to Lichess fell silent")
 
-// ErrUnreachable says that the network or the server is down.
-var ErrUnreachable error = &LinkError{"it cannot be reached"}
+// ErrUnreachable says that the network or the server is down. A request may or may not have taken effect.
+var ErrUnreachable = errors.New("there is no connection to Lichess")
 
-var errCut = &LinkError{"the connection broke"}
+var errCut = errors.New("the connection to Lichess broke")
 
 // ScopeError says that the token lacks a permission.
 type ScopeError struct{ Scope string }

@@ -148,8 +148,8 @@ func (c *Client) StreamGame(ctx context.Context, id string, handle func(GameEven
 	})
 }
 
-// Move sends a move once, ahead of any other request since a clock is running. After a *LinkError it may or may not
-// have been played.
+// Move sends a move once, ahead of any other request since a clock is running. Unless it is refused, a move
+// that fails may yet have been played.
 func (c *Client) Move(ctx context.Context, id string, move rules.Move) error {
 	path, err := route("/api/board/game/%s/move/%s", id, move.String())
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"lodestone/internal/game/lichess/api"
 )
@@ -11,15 +12,8 @@ import (
 // ErrLapsed says that a challenge can no longer be answered.
 var ErrLapsed = errors.New("the challenge has lapsed, or was withdrawn")
 
-// Confirm asks whether a listed challenge still stands, since one may lapse with no event. A rematch cannot be asked after.
-func (l *Lobby) Confirm(ctx context.Context, id string) error {
-	l.readAfresh(ctx)
-	s, err := l.Await(ctx, func(s LobbyState) bool { return s.Complete })
-	if err == nil && !holds(s.Incoming, id) {
-		return ErrLapsed
-	}
-	return err
-}
+// RematchTime is how long a rematch offer is taken to stand. Lichess cannot be asked whether it does.
+const RematchTime = 5 * time.Minute
 
 // Accept takes up a challenge, and returns its game.
 func (l *Lobby) Accept(ctx context.Context, id string) (api.Game, error) {

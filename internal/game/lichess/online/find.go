@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -93,7 +94,10 @@ func (l *Lobby) challenge(ctx context.Context, r Request) (api.Game, error) {
 		})
 	}
 	if !r.RealTime() {
-		return api.Game{}, cmp.Or(ask(ctx), ErrPosted)
+		if err := ask(ctx); err != nil {
+			return api.Game{}, err
+		}
+		return api.Game{}, fmt.Errorf("%w (its id is %s)", ErrPosted, id.Load())
 	}
 	game, err := l.findGame(ctx, func(g api.Game) bool { return id.Load() == g.ID }, ask)
 	if made, ok := id.Load().(string); ok && err != nil && !errors.Is(err, api.ErrDeclined) {
@@ -113,7 +117,7 @@ func (l *Lobby) findGame(ctx context.Context, wanted func(api.Game) bool, ask fu
 		_, limited := errors.AsType[*api.RateLimitError](err)
 		if !limited && !api.IsFinal(err) && !errors.Is(err, api.ErrDeclined) { // a game may have begun
 			_ = sleep.For(ctx, announceTimeout)
-			l.readAfresh(ctx)
+			l.Refresh(ctx)
 		}
 		cancel(cmp.Or(err, ErrNoGame))
 	}()

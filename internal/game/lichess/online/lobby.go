@@ -82,8 +82,9 @@ func (l *Lobby) Join(ctx context.Context, game api.Game) (*Match, error) {
 	return Join(ctx, l.client, s.Account.ID, game.ID), nil
 }
 
-// readAfresh returns once a new connection has repeated all that is current. The open one may be dead and not show it.
-func (l *Lobby) readAfresh(ctx context.Context) {
+// Refresh returns once a new connection has repeated all that is current. The open one may be dead and not
+// show it, and a challenge may lapse with no event.
+func (l *Lobby) Refresh(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
@@ -164,7 +165,9 @@ func (l *Lobby) apply(ctx context.Context, s *LobbyState, event api.Event) (id s
 			// If this fails the challenge lapses, or is repeated by the next stream.
 			l.running.Go(func() { _ = l.client.Decline(ctx, e.ID, unplayable.Decline) })
 		default:
-			s.Incoming = add(s.Incoming, e.Challenge)
+			if s.Incoming = add(s.Incoming, e.Challenge); e.Rematch {
+				time.AfterFunc(RematchTime, func() { l.state.Update(func(s *LobbyState) { s.removeChallenge(e.ID) }) })
+			}
 		}
 		return e.ID
 	}

@@ -28,6 +28,7 @@ type Match struct {
 
 	// These are used only inside state.Update.
 	connections     int
+	doubted         int // the last connection that may not show the answer to an offer
 	draws, takeback [2]offer
 }
 
@@ -58,12 +59,6 @@ func (m *Match) Await(ctx context.Context, test func(Snapshot) bool) (Snapshot, 
 func (m *Match) Close() {
 	m.stop()
 	m.running.Wait()
-}
-
-// Act offers, accepts or declines a draw or a takeback, aborts, resigns or claims. The snapshots show what came of it.
-// It is never repeated unasked: a second "yes" to a takeback would ask for another.
-func (m *Match) Act(ctx context.Context, action api.Action) error {
-	return m.noteSignOut(m.client.Act(ctx, m.id, action))
 }
 
 // Say sends a line of chat.

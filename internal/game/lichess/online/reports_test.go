@@ -97,11 +97,11 @@ func TestReport06ATakebackShortensTheList(t *testing.T) {
 		w.play(g, m, "e2e4 e7e5 g1f3 b8c6")
 		g.OfferTakeback()
 		assert.Equal(w, [2]bool{false, true}, now(m).Takeback)
-		require.NoError(w, m.Act(w.Context(), api.OfferTakeback))
+		require.NoError(w, m.Act(w.Context(), api.OfferTakeback, Either))
 		assert.Equal(w, "e2e4 e7e5 g1f3", moves(now(m).Game))
 		assert.Zero(w, now(m).Takeback)
 
-		require.NoError(w, m.Act(w.Context(), api.OfferTakeback))
+		require.NoError(w, m.Act(w.Context(), api.OfferTakeback, Either))
 		g.OfferTakeback()
 		pass(time.Minute)
 		assert.Equal(w, "e2e4 e7e5", moves(now(m).Game), "our move is not sent again")
@@ -116,7 +116,7 @@ func TestReport07AnEchoOfTheOldListLeavesOurMovePending(t *testing.T) {
 		w.play(g, m, "e2e4 e7e5")
 		w.server.Fail(fake.Moves, fake.HangRequest)
 		w.play(g, m, "g1f3")
-		require.NoError(w, m.Act(w.Context(), api.OfferDraw)) // which sends the old list again
+		require.NoError(w, m.Act(w.Context(), api.OfferDraw, Either)) // which sends the old list again
 		assert.Equal(w, [2]bool{true, false}, now(m).Draw)
 		assert.NotNil(w, now(m).Pending)
 		assert.Nil(w, now(m).Dropped)

@@ -74,7 +74,7 @@ func TestATooManyRequestsPausesOnlyItsOwnKind(t *testing.T) {
 			m := Join(w.Context(), w.client, "", g.ID)
 			defer m.Close()
 			assert.Equal(w, api.Connected, now(m).Link.State)
-			assert.NoError(w, m.Act(w.Context(), action))
+			assert.NoError(w, m.Act(w.Context(), action, Either))
 			assert.Equal(w, "aborted", g.Status())
 		})
 	}
@@ -120,7 +120,7 @@ func TestTheEventStreamIsBackSoonAfterTheServer(t *testing.T) {
 		l := w.lobby()
 		w.server.SetDown(true)
 		pass(35 * time.Second)
-		assert.EqualError(w, now(l).Link.Err, "no proper answer from Lichess: it cannot be reached")
+		assert.EqualError(w, now(l).Link.Err, "there is no connection to Lichess")
 		w.server.SetDown(false)
 		pass(4 * time.Second)
 		assert.Equal(w, api.Connected, now(l).Link.State)

@@ -65,22 +65,3 @@ func (c Clock) Remaining(side physical.Colour, now time.Time) time.Duration {
 	}
 	return c.Left[side]
 }
-
-// offer follows one of the server's flags, which can stay set after a move has declined what it stood for.
-type offer struct {
-	flagged  bool
-	ply      int // at which it was made
-	lapsesAt int
-}
-
-// stands takes the flag in a new state, and the number of further plies that would end an offer made now.
-func (o *offer) stands(flag bool, ply, lifetime int) bool {
-	if flag && !o.flagged {
-		o.ply, o.lapsesAt = ply, ply+lifetime
-	}
-	o.flagged = flag
-	if ply < o.ply || ply >= o.lapsesAt {
-		o.lapsesAt = 0
-	}
-	return flag && ply < o.lapsesAt
-}

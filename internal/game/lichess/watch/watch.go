@@ -24,11 +24,10 @@ const maxBoards = 256
 type Board struct {
 	ID       string
 	Players  [2]api.Player
-	Position rules.Position
-	Last     *rules.Move // the move that led to it, if that is known
 	Game     *rules.Game // as far back as the moves are known
 	Clock    online.Clock
 	Result   string // as PGN has it. TV never gives one
+	Finished bool   // a broadcast has given its result. Any other game is finished when its stream ends
 }
 
 // Snapshot is what a watcher has seen.
@@ -76,7 +75,7 @@ func Broadcast(ctx context.Context, client *api.Client, round string) *Watcher {
 		opened := func() { w.setLink(api.Link{State: api.Connected}) }
 		err := client.StreamBroadcast(ctx, round, opened, w.showPGN)
 		s, _ := w.state.Get()
-		if errors.Is(err, api.ErrClosed) && len(s.Boards) > 0 && !slices.ContainsFunc(s.Boards, func(b Board) bool { return b.Result == "*" }) {
+		if errors.Is(err, api.ErrClosed) && len(s.Boards) > 0 && !slices.ContainsFunc(s.Boards, func(b Board) bool { return !b.Finished }) {
 			return api.ErrFinished
 		}
 		return err
@@ -113,7 +112,7 @@ func (w *Watcher) showFrame(b *Board, f api.Frame) {
 		b.Players, b.Result = f.Players, cmp.Or(f.Outcome.Result, "*")
 	}
 	if f.Position != nil {
-		b.setGame(follow(b.Game, f))
+		b.Game = follow(b.Game, f)
 	}
 	if f.Timed && b.Game != nil {
 		b.setClock(f.TimeLeft)
@@ -143,16 +142,9 @@ func follow(game *rules.Game, f api.Frame) *rules.Game {
 	return rules.NewGame(*f.Position)
 }
 
-func (b *Board) setGame(game *rules.Game) {
-	b.Game, b.Position, b.Last = game, game.Position(), nil
-	if game.Ply() > 0 {
-		b.Last = new(game.Last())
-	}
-}
-
 func (b *Board) setClock(left [2]time.Duration) {
-	begun := b.Position.FullMoves() > 1 || b.Game.At(0).Position() != rules.Start()
-	b.Clock = online.Clock{Timed: true, Left: left, At: time.Now(), Running: begun, Turn: b.Position.Turn()}
+	begun := b.Game.Position().FullMoves() > 1 || b.Game.At(0).Position() != rules.Start()
+	b.Clock = online.Clock{Timed: true, Left: left, At: time.Now(), Running: begun, Turn: b.Game.Position().Turn()}
 }
 
 var clockComment = regexp.MustCompile(`\[%clk (\d+):(\d+):([\d.]+)\]`)
@@ -187,7 +179,7 @@ func (w *Watcher) showPGN(text string) {
 		Players: [2]api.Player{{Name: tag("White"), Title: tag("WhiteTitle")}, {Name: tag("Black"), Title: tag("BlackTitle")}},
 		Result:  cmp.Or(tag("Result"), "*"),
 	}
-	b.setGame(game)
+	b.Game, b.Finished = game, b.Result != "*"
 	if left, ok := lastClocks(text, game); ok {
 		b.setClock(left)
 	}

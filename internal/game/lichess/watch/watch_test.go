@@ -50,14 +50,14 @@ func TestTVGivesTheLatestPositionOfTheFeaturedGame(t *testing.T) {
 		assert.Equal(t, fake.OpponentName, now(w).Boards[0].Players[1].Name)
 		play(t, g, opening)
 		board := now(w).Boards[0]
-		assert.Equal(t, g.Moves().Position().Placement(), board.Position.Placement())
-		assert.Equal(t, "e1g1", board.Last.String())
+		assert.Equal(t, g.Moves().Position().Placement(), board.Game.Position().Placement())
+		assert.Equal(t, "e1g1", board.Game.Last().String())
 
 		server.Cut("")
 		next := server.StartGame(fake.GameOptions{})
 		server.Feature(next)
 		assert.Equal(t, next.ID, now(w).Boards[0].ID)
-		assert.Nil(t, now(w).Boards[0].Last)
+		assert.Zero(t, now(w).Boards[0].Game.Ply())
 	})
 }
 
@@ -70,7 +70,7 @@ func TestAGameIsWatchedToItsEnd(t *testing.T) {
 		w := Game(t.Context(), client, g.ID)
 		assert.Equal(t, "startpos moves "+opening, now(w).Boards[0].Game.String())
 		g.Resign()
-		assert.Equal(t, g.Moves().Position().Placement(), now(w).Boards[0].Position.Placement())
+		assert.Equal(t, g.Moves().Position().Placement(), now(w).Boards[0].Game.Position().Placement())
 		assert.Equal(t, "1-0", now(w).Boards[0].Result)
 		assert.Equal(t, api.Closed, now(w).Link.State)
 	})
@@ -131,7 +131,7 @@ func TestWatchedGamesHaveTheirClocksAndMoveNumbers(t *testing.T) {
 		time.Sleep(fake.PublicDelay)
 		for _, w := range watchers {
 			board := now(w).Boards[0]
-			assert.Equal(t, "4...", board.Position.MoveNumber())
+			assert.Equal(t, "4...", board.Game.Position().MoveNumber())
 			assert.Equal(t, [2]time.Duration{59 * time.Minute, time.Hour}, board.Clock.Left)
 			assert.True(t, board.Clock.Running)
 			w.Close()

@@ -27,13 +27,13 @@ type Seat struct {
 
 // PlayOnline gives the board to a match that has been heard, even if the gantry has stopped. Unless it fails, the
 // manager closes the match.
-func (m *Mode) PlayOnline(match *online.Match, account, address string, seat Seat) error {
-	key := m.keyOf(address)
-	return m.games.Do(func(t *game.Table) error {
+func (c *Claim) PlayOnline(match *online.Match, account, address string, seat Seat) error {
+	key := c.keyOf(address)
+	return c.do(func(t *game.Table) error {
 		s, _ := match.Snapshot()
 		switch {
-		case m.games.Context().Err() != nil:
-			return m.games.Context().Err()
+		case c.games.Context().Err() != nil:
+			return c.games.Context().Err()
 		case Playing(&t.Game):
 			return ErrOnline
 		case s.Game == nil:
@@ -47,7 +47,7 @@ func (m *Mode) PlayOnline(match *online.Match, account, address string, seat Sea
 		g.Players[s.Colour] = cmp.Or(seat.Player, player.Page)
 		key.Began = s.Created
 		g.Names, g.Key = [2]string{s.Players[0].Name, s.Players[1].Name}, key
-		m.attach(t, match)
+		c.attach(t, match)
 		describeMatch(t, s)
 		t.Save()
 		t.Show()
@@ -189,15 +189,21 @@ func describeMatch(t *game.Table, s online.Snapshot) {
 	}
 	setOnline(t, now)
 
-	clock := game.Clock{}
-	if s.Terms.RealTime() { // a game may start with nothing but its increment, and must still count as timed
-		clock.TimeControl = game.TimeControl{Base: max(s.Terms.Time, time.Millisecond), Increment: s.Terms.Increment}
-		clock.Left = [2]time.Duration{s.Clock.Remaining(physical.White, time.Now()), s.Clock.Remaining(physical.Black, time.Now())}
-		if s.Clock.Running && s.Pending == nil {
-			clock.Start(s.Clock.Turn)
-		}
+	t.Game.Clock = game.Clock{}
+	if s.Terms.RealTime() {
+		t.Game.Clock = clockOf(s.Clock, game.TimeControl{Base: s.Terms.Time, Increment: s.Terms.Increment})
 	}
-	t.Game.Clock = clock
+}
+
+// clockOf runs as the server's does, and so for our side until it has our move.
+func clockOf(server online.Clock, control game.TimeControl) game.Clock {
+	control.Base = max(control.Base, time.Millisecond) // a game may start with only its increment, and is timed all the same
+	clock, now := game.Clock{TimeControl: control}, time.Now()
+	clock.Left = [2]time.Duration{server.Remaining(physical.White, now), server.Remaining(physical.Black, now)}
+	if server.Running {
+		clock.Start(server.Turn)
+	}
+	return clock
 }
 
 func textOf(err error) string {

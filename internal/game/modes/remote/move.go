@@ -24,14 +24,14 @@ func (m *Mode) Handle(t *game.Table, request game.Request) error {
 	}
 	switch r := request.(type) {
 	case game.TakeBack:
-		return m.act(t, api.OfferTakeback)
+		return m.act(t, api.OfferTakeback, online.Either)
 	case game.AgreeDraw:
-		return m.act(t, api.OfferDraw)
+		return m.act(t, api.OfferDraw, online.Either)
 	case game.Resign:
 		if r.Side != nil && *r.Side != Of(&t.Game).Colour {
 			return errors.New("only your own side can be resigned")
 		}
-		return m.act(t, api.Resign)
+		return m.act(t, api.Resign, online.Either)
 	}
 	return m.play(t, move)
 }
@@ -66,18 +66,18 @@ func (m *Mode) withMatch(t *game.Table, call func(*online.Match) error) error {
 	case !Playing(&t.Game):
 		return ErrNotOnline
 	case match == nil:
-		return fmt.Errorf("%w: %s", online.ErrNotConnected, cmp.Or(Of(&t.Game).Problem, "take it up with `lodestone lichess join`"))
+		return fmt.Errorf("%w: %s", online.ErrNotConnected, cmp.Or(Of(&t.Game).Problem, "join it first"))
 	}
 	return t.Unlocked(func() error { return call(match) })
 }
 
-func (m *Mode) act(t *game.Table, action api.Action) error {
-	return m.withMatch(t, func(match *online.Match) error { return match.Act(m.games.Context(), action) })
+func (m *Mode) act(t *game.Table, action api.Action, intent online.Intent) error {
+	return m.withMatch(t, func(match *online.Match) error { return match.Act(m.games.Context(), action, intent) })
 }
 
 // ActOnline offers, accepts or declines a draw or a takeback, aborts, resigns or claims.
-func (m *Mode) ActOnline(action api.Action) error {
-	return m.games.Do(func(t *game.Table) error { return m.act(t, action) })
+func (m *Mode) ActOnline(action api.Action, intent online.Intent) error {
+	return m.games.Do(func(t *game.Table) error { return m.act(t, action, intent) })
 }
 
 // SayOnline sends the opponent a line of chat.

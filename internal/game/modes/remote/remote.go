@@ -1,8 +1,8 @@
 // Package remote gives the board to a game on Lichess, which has it in one of three ways:
 //
 //	sought   the pieces are set up, and nobody moves them      only its seeker ends it
-//	played   a person against the server (match.go)     only the server ends it, or LeaveOnline
-//	watched  other people's game (watch.go)             any other game may take the board
+//	played   a person against the server (match.go)            only the server ends it, or LeaveOnline
+//	watched  other people's game (watch.go)                    any other game may take the board
 //
 // While one is sought or played, nothing else may change the game or take the board.
 package remote
@@ -137,11 +137,11 @@ func setup(o Online, turned bool) game.Setup {
 
 // Seek has the gantry set a position up, and keeps the board for a game that is about to be asked for. It returns once
 // the pieces stand ready. Unless it fails, the caller must call PlayOnline or EndSeek.
-func (m *Mode) Seek(ctx context.Context, from rules.Position, turned bool) error {
-	err := m.games.Do(func(t *game.Table) error {
+func (c *Claim) Seek(ctx context.Context, from rules.Position, turned bool) error {
+	err := c.do(func(t *game.Table) error {
 		err := t.Begin(rules.NewGame(from), setup(Online{Mode: Sought}, turned), nil)
 		if err == nil {
-			m.detach() // from a game that was watched
+			c.detach() // from a game that was watched
 		}
 		return err
 	})
@@ -149,7 +149,7 @@ func (m *Mode) Seek(ctx context.Context, from rules.Position, turned bool) error
 		return err
 	}
 	var failure error
-	_, err = m.games.Await(ctx, func(s game.Status) bool {
+	_, err = c.games.Await(ctx, func(s game.Status) bool {
 		switch b := s.Board; {
 		case b.State == board.Halted, b.State == board.Faulted:
 			failure = b.Fault
@@ -159,13 +159,13 @@ func (m *Mode) Seek(ctx context.Context, from rules.Position, turned bool) error
 		return failure != nil || game.Shown(s.Board) && (s.Board.Felt == nil || s.Board.Felt.Wrong == nil)
 	})
 	if err = errors.Join(err, failure); err != nil {
-		m.EndSeek()
+		c.EndSeek()
 	}
 	return err
 }
 
 // EndSeek frees the board, if it is still kept for a game.
-func (m *Mode) EndSeek() { _ = m.games.Do(func(t *game.Table) error { return release(t, Sought) }) }
+func (c *Claim) EndSeek() { _ = c.do(func(t *game.Table) error { return release(t, Sought) }) }
 
 // release leaves the position to whoever wants it, if a game has the board in a given way.
 func release(t *game.Table, way OnlineMode) error {

@@ -23,17 +23,17 @@ type watching struct {
 
 // WatchOnline gives the board to the game of a watcher that has seen one: the first, or the first with a player's name.
 // Unless it fails, the manager closes the watcher.
-func (m *Mode) WatchOnline(watcher *watch.Watcher, playerName string, turned bool) error {
+func (c *Claim) WatchOnline(watcher *watch.Watcher, playerName string, turned bool) error {
 	w := &watching{Watcher: watcher, player: playerName}
-	return m.games.Do(func(t *game.Table) error {
-		if err := cmp.Or(m.games.Context().Err(), t.MayBegin()); err != nil {
+	return c.do(func(t *game.Table) error {
+		if err := cmp.Or(c.games.Context().Err(), t.MayBegin()); err != nil {
 			return err
 		}
 		t.Replace(rules.NewGame(t.Game.Moves.Position()), setup(Online{Mode: Watched}, turned))
-		m.detach()
-		m.watching = w
+		c.detach()
+		c.watching = w
 		t.Save()
-		m.follow(w.Close, func(*game.Table) <-chan struct{} {
+		c.follow(w.Close, func(*game.Table) <-chan struct{} {
 			_, changed := w.Snapshot() // and Tick runs, as at any change
 			return changed
 		})
@@ -65,9 +65,9 @@ func (m *Mode) Tick(t *game.Table, status board.Status) (again time.Time) {
 	seen, ok := s.Find(w.player)
 	switch {
 	case !ok, status.Jobs > 0:
-	case seen.ID != Of(g).ID || seen.Position.Placement() != g.Moves.Position().Placement():
+	case seen.ID != Of(g).ID || !game.SameMoves(seen.Game, g.Moves):
 		showWatched(t, seen)
-	case s.Link.Ended(), seen.Game != nil && seen.Result != game.NoScore: // a broadcast outlasts its games
+	case s.Link.Ended(), seen.Finished:
 		m.endOnline(t, game.ReportedResult(seen.Result, g.Moves))
 	}
 	return again
@@ -75,12 +75,7 @@ func (m *Mode) Tick(t *game.Table, status board.Status) (again time.Time) {
 
 func showWatched(t *game.Table, seen watch.Board) {
 	g := &t.Game
-	was, moves := g.Moves, cmp.Or(seen.Game, rules.NewGame(seen.Position))
-	if seen.Game == nil && seen.Last != nil && seen.ID == Of(g).ID {
-		if next, err := was.Play(*seen.Last); err == nil && next.Position().Placement() == seen.Position.Placement() {
-			moves = next
-		}
-	}
+	was, moves := g.Moves, seen.Game
 	o := Of(g)
 	o.ID, o.Ratings = seen.ID, [2]int{seen.Players[0].Rating, seen.Players[1].Rating}
 	g.State, g.Names = o, [2]string{seen.Players[0].Name, seen.Players[1].Name}
@@ -90,5 +85,8 @@ func showWatched(t *game.Table, seen watch.Board) {
 	} else {
 		t.Show()
 		t.Publish(game.Event{Kind: game.Skipped, Step: moves})
+	}
+	if g.Clock = (game.Clock{}); seen.Clock.Timed {
+		g.Clock = clockOf(seen.Clock, game.TimeControl{})
 	}
 }

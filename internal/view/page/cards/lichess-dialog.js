@@ -6,7 +6,7 @@ import { ask, closeDialog, confirm, mayTakeBoard } from "../dialog.js";
 import { button, create, element, fill, find, input, onSubmit, show, write } from "../dom.js";
 import { send } from "../link/api.js";
 import { onState, state } from "../store.js";
-import { act, item } from "./lichess.js";
+import { act, item, waiting } from "./lichess.js";
 
 const form = find("#lichess-form", HTMLFormElement);
 const dialog = find("#lichess-dialog", HTMLDialogElement);
@@ -24,7 +24,8 @@ onState(({ lichess }) => {
   show("#lichess-form", signedIn && lichess.mode !== "played");
   show("#lichess-start", signedIn && lichess.mode !== "played");
   show("#lichess-disconnect", lichess.connected);
-  fill(element("#lichess-problems"), lichess.notes, item);
+  fill(element("#lichess-problems"), lichess.needsSignIn && lichess.outcome ? [lichess.outcome] : lichess.notes, item);
+  fill(element("#lichess-waiting"), waiting(lichess), drawEntry);
   fill(element("#lichess-entries"), lichess.entries, drawEntry);
   if (dialog.open && !signedIn && !offeredSignIn) void offerSignIn();
   offeredSignIn &&= !signedIn;
@@ -45,6 +46,7 @@ function drawFields() {
   for (const part of form.querySelectorAll("[data-for]")) {
     if (part instanceof HTMLElement) part.hidden = !part.dataset.for?.split(" ").includes(field("kind"));
   }
+  input('#lichess-form [name="clock"]').placeholder = field("kind") === "seek" ? "15+10, or 3 days" : "None, 15+10, or 3 days";
   input('#lichess-form [name="level"]').disabled = field("kind") !== "computer"; // hidden, it would still be validated
 }
 
@@ -59,9 +61,10 @@ async function offerSignIn() {
 
 /** @type {(request: object) => Promise<void>} */
 async function get(request) {
+  const turned = dialog.open ? field("turned") !== "" : state?.game.turned;
   if (!(await mayTakeBoard())) return;
   const player = /** @type {LichessRequest["player"]} */ (field("player"));
-  if (!(await send("lichess/get", { ...request, player, turned: field("turned") !== "" }))) return;
+  if (!(await send("lichess/get", { ...request, player, turned }))) return;
   closeDialog();
   scrollTo({ top: 0 });
 }

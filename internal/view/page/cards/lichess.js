@@ -1,9 +1,11 @@
 // The card of a game on Lichess: its link, its offers and its chat. It also shows a request that is under way.
 
+/** @import { LichessEntry, LichessState } from "../types.js" */
+
 import { confirm } from "../dialog.js";
 import { button, create, element, fill, input, onSubmit, show, write } from "../dom.js";
 import { send } from "../link/api.js";
-import { onState, state } from "../store.js";
+import { onState, redraw, state } from "../store.js";
 
 /** @type {(action: string, text?: string) => Promise<any>} */
 export const act = (action, text = "") => send("lichess/act", { action, text });
@@ -11,33 +13,45 @@ export const act = (action, text = "") => send("lichess/act", { action, text });
 /** @type {(text: string) => HTMLElement} */
 export const item = (text) => create("li", {}, text);
 
-let wasPlaying = false;
+/**
+ * The challenges, and any game whose clock runs without the board.
+ * @type {(lichess: LichessState) => LichessEntry[]}
+ */
+export const waiting = ({ mode, busy, entries }) =>
+  mode === "played" || busy ? [] : entries.filter((entry) => entry.kind === "accept" || entry.running);
 
-onState(({ lichess }) => {
+let wasPlaying = false;
+let chatClosedIn = -1; // the number of a game
+
+onState(({ lichess, game }) => {
   const playing = lichess.mode === "played";
   if (playing && !wasPlaying) scrollTo({ top: 0 }); // to the board, since the first move has a deadline
   wasPlaying = playing;
-  const challenges = lichess.mode || lichess.busy ? [] : lichess.entries.filter((entry) => entry.kind === "accept");
-  const notes = [...lichess.notes, ...challenges.map((entry) => entry.text)];
-  show("#lichess", lichess.mode || notes.length);
-  fill(element("#lichess-notes"), notes, item);
+  // A finished game's chat stays until the next game is in sight.
+  if (!playing && (lichess.busy || waiting(lichess).some((entry) => entry.kind === "accept" && !entry.rematch))) chatClosedIn = game.number;
+  const lines = playing || chatClosedIn !== game.number ? lichess.chat : [];
+  show("#lichess", lichess.mode || lichess.outcome || lichess.notes.length || waiting(lichess).length || lines.length);
+  fill(element("#lichess-notes"), lichess.notes, item);
+  write("#lichess-outcome span", lichess.outcome);
+  show("#lichess-outcome", lichess.outcome);
 
-  write("#lichess-draw", lichess.drawOffered ? "Accept the draw" : "Offer a draw");
-  write("#lichess-takeback", lichess.takebackAsked ? "Grant the takeback" : "Take back");
-  write("#lichess-leave", playing ? "Leave" : "Stop");
-  write("#lichess-review", lichess.needsSignIn ? "Sign in" : "Open");
-  show("#lichess-draw", playing && !lichess.abortable);
-  show("#lichess-takeback", playing && (!lichess.abortable || lichess.takebackAsked));
-  show("#lichess-decline", lichess.drawOffered || lichess.takebackAsked);
+  const offered = lichess.drawOffered || lichess.takebackAsked;
+  show("#lichess-accept-draw", lichess.drawOffered);
+  show("#lichess-grant", lichess.takebackAsked);
+  show("#lichess-decline", offered);
+  show("#lichess-draw", playing && !lichess.abortable && !offered);
+  show("#lichess-takeback", playing && !lichess.abortable && !offered);
   show("#lichess-abort", lichess.abortable);
   show("#lichess-claim", lichess.claimable);
   show("#lichess-claim-draw", lichess.claimable);
-  show("#lichess-review", lichess.needsSignIn || (!lichess.mode && !lichess.busy));
+  show("#lichess-review", lichess.needsSignIn);
   show("#lichess-leave", lichess.mode || lichess.busy);
+  write("#lichess-leave", playing ? "Leave" : "Stop");
+  show("#lichess-close", !playing && lines.length);
 
   const chat = element("#lichess-chat");
   const last = chat.lastChild;
-  fill(chat, lichess.chat, item);
+  fill(chat, lines, item);
   if (chat.lastChild !== last) chat.scrollTop = chat.scrollHeight;
   show("#lichess-say", playing);
 });
@@ -57,8 +71,21 @@ button("#lichess-abort").onclick = async () => {
 };
 
 button("#lichess-draw").onclick = async () => {
-  const question = state?.lichess.drawOffered ? "Accept the draw?" : "Offer a draw?";
-  if (await confirm(question, "The game ends once both of you agree.", "Draw")) await act("draw");
+  if (await confirm("Offer a draw?", "The game ends if your opponent agrees.", "Offer")) await act("draw");
+};
+
+button("#lichess-accept-draw").onclick = async () => {
+  if (await confirm("Accept the draw?", "The game ends now.", "Draw")) await act("accept-draw");
+};
+
+// It asks first, since it takes the place of "Grant the takeback" under a finger.
+button("#lichess-takeback").onclick = async () => {
+  if (await confirm("Ask for a takeback?", "Your opponent may refuse.", "Ask")) await act("ask-takeback");
+};
+
+button("#lichess-close").onclick = () => {
+  chatClosedIn = state?.game.number ?? -1;
+  redraw();
 };
 
 onSubmit("#lichess-say", async () => {

@@ -26,9 +26,9 @@ onState(({ game }) => {
   });
 });
 
-onFrame(({ game: { clock, seats, turn } }, since) => {
+onFrame(({ game: { clock, seats } }, since) => {
   clock?.left.forEach((seconds, i) => {
-    const running = clock.running && seats[i].side === turn;
+    const running = clock.running && seats[i].side === clock.side;
     const left = Math.max(0, running ? seconds - since : seconds);
     const { classList } = write(`${bar(i)} .clock`, clockText(left));
     classList.toggle("running", running);
