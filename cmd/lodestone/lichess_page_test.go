@@ -28,7 +28,7 @@ func TestChallengesOffersAndCutsOnThePage(t *testing.T) {
 			b.click("#lichess-start")
 		}
 		ask("game", "id", "mistyped")
-		b.await("#lichess-outcome", "Not found")
+		b.await("#lichess-outcome", `no game "mistyped"`)
 		id := server.Challenge(fakelichess.GameOptions{Time: time.Hour})
 		b.await("#lichess-waiting", "challenges you")
 		b.shoot("lichess-challenge")
@@ -63,6 +63,7 @@ func TestChallengesOffersAndCutsOnThePage(t *testing.T) {
 		b.awaitGone("#lichess-notes")
 		assert.Len(t, server.Requests("takeback/yes"), 1)
 
+		eventually(t, "it listens again", func() bool { return server.Streams(fakelichess.Events) == 1 })
 		g.Say("good game")
 		g.Resign()
 		b.await("#result", "1–0")

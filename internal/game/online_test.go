@@ -105,6 +105,7 @@ func TestEveryWayOfGettingAGame(t *testing.T) {
 			assert.Equal(t, "The game was aborted", words.Result(o.status().Game.Result))
 		}
 		o.server.Challenge(rapid)
+		time.Sleep(time.Second)
 		o.act("decline")
 		assert.Len(t, o.server.Requests("/decline"), 1)
 	})

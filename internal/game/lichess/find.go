@@ -53,10 +53,15 @@ func (b *Bridge) setUp(ctx context.Context, from *rules.Position, r Request) err
 func (b *Bridge) joinNamed(ctx context.Context, client *api.Client, r Request) error {
 	b.doing("joining the game")
 	err := b.takeUp(ctx, client, online.Join(context.WithoutCancel(ctx), client, "", r.id()), r)
-	if refused, ok := errors.AsType[*api.RefusedError](err); ok && refused.Status == http.StatusNotFound || errors.Is(err, online.ErrOver) {
+	if isNotFound(err) || errors.Is(err, online.ErrOver) {
 		return fmt.Errorf("the account has no game %.20q in progress: %w", r.id(), err)
 	}
 	return err
+}
+
+func isNotFound(err error) bool {
+	refused, ok := errors.AsType[*api.RefusedError](err)
+	return ok && refused.Status == http.StatusNotFound
 }
 
 // joinNext passes over a game that only its own stream shows to be unplayable.
@@ -200,6 +205,9 @@ func (b *Bridge) watch(ctx context.Context, client *api.Client, r Request) error
 	}
 	if err != nil {
 		watcher.Close()
+	}
+	if isNotFound(err) {
+		return fmt.Errorf("there is no %s %.20q on Lichess: check its address", r.Kind, r.id())
 	}
 	return err
 }

@@ -66,7 +66,7 @@ func (m *Mode) withMatch(t *game.Table, call func(*online.Match) error) error {
 	case !Playing(&t.Game):
 		return ErrNotOnline
 	case match == nil:
-		return fmt.Errorf("%w: %s", online.ErrNotConnected, cmp.Or(Of(&t.Game).Problem, "join it first"))
+		return fmt.Errorf("%w: %s", online.ErrNotConnected, cmp.Or(Of(&t.Game).Problem, "take it up with `lodestone lichess join`"))
 	}
 	return t.Unlocked(func() error { return call(match) })
 }
