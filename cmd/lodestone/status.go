@@ -126,6 +126,9 @@ func printGame(s game.Status) {
 	line := fmt.Sprintf("%s against %s", cmp.Or(g.Players[physical.White], "anyone"), cmp.Or(g.Players[physical.Black], "anyone"))
 	if remote.Of(&g).Mode == "" {
 		line += fmt.Sprint(", level ", g.Level)
+		if g.Adaptive {
+			line += " and adapting"
+		}
 	}
 	if g.Clock.IsSet() {
 		line += fmt.Sprintf(", clocks %v and %v", g.Clock.Left[physical.White].Round(time.Second), g.Clock.Left[physical.Black].Round(time.Second))

@@ -13,7 +13,7 @@ import (
 // longestLine is more plies than any named line has.
 const longestLine = 40
 
-// Opening is a name, such as "Sicilian Defense: Najdorf Variation", and its ECO code.
+// Opening is a name, such as "Ruy Lopez: Exchange Variation", and its ECO code.
 type Opening struct{ Code, Name string }
 
 type key struct {

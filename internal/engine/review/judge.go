@@ -32,7 +32,7 @@ func Judge(before, after engine.Score) Judgement {
 	_, wasMate := before.Mate()
 	_, isMate := after.Mate()
 	switch loss := WinPercent(before) - WinPercent(after); {
-	case isMate && after < 0 && !(wasMate && before < 0):
+	case isMate && after < 0 && (!wasMate || before > 0):
 		return judgeMate(-before)
 	case wasMate && before > 0 && !isMate:
 		return judgeMate(after)

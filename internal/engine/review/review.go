@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"lodestone/internal/chess/rules"
@@ -188,14 +189,14 @@ func (r *Review) Summary(side physical.Colour) (s Summary) {
 
 // String returns the summary as in "accuracy 87%, 2 inaccuracies, 1 mistake".
 func (s Summary) String() string {
-	text := fmt.Sprintf("accuracy %.0f%%", s.Accuracy)
+	parts := []string{fmt.Sprintf("accuracy %.0f%%", s.Accuracy)}
 	for i, plural := range []string{"inaccuracies", "mistakes", "blunders"} {
 		judgement := Inaccuracy + Judgement(i)
 		if count := s.Counts[judgement]; count == 1 {
-			text += fmt.Sprint(", 1 ", judgement)
+			parts = append(parts, "1 "+judgement.String())
 		} else if count > 1 {
-			text += fmt.Sprint(", ", count, " ", plural)
+			parts = append(parts, fmt.Sprint(count, " ", plural))
 		}
 	}
-	return text
+	return strings.Join(parts, ", ")
 }

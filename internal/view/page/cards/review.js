@@ -103,6 +103,6 @@ onGraphPick((share) => choose(Math.round(share * (report?.moves.length ?? 0)) - 
 button("#review-back").onclick = () => choose(chosen - 1);
 button("#review-next").onclick = () => choose(chosen + 1);
 button("#open-review").onclick = () => openReview({});
-dialog.onkeydown = ({ key }) => {
+dialog.addEventListener("keydown", ({ key }) => {
   if (key === "ArrowLeft" || key === "ArrowRight") choose(chosen + (key === "ArrowLeft" ? -1 : 1));
-};
+});
