@@ -58,6 +58,9 @@ func (t *table) tolled(mover int, scale float64) *route.Field {
 	field, head, from, to := t.obstacles(mover), t.head(), t.at(mover), t.goals[mover].At
 	nudge, direct := t.nudgeSeconds(), t.travel(head, from)
 	for i, d := range field.Discs {
+		if d.ID == doubtfulSlot {
+			continue
+		}
 		seconds := nudge + t.travel(head, d.Centre) + t.travel(d.Centre, from) - direct
 		if t.arrived(d.ID) && !t.loose[d.ID] { // centring may be enough for a loose one
 			seconds += nudge + t.travel(to, d.Centre)

@@ -46,5 +46,6 @@ func mayNeedHelp(m *physical.Machine, from physical.Layout, want physical.Placem
 		}
 	}
 	roomForAll := len(m.Bins) > 0 || len(m.SlotColours) == 0 && surplus <= len(m.Slots)
-	return !roomForAll || slices.ContainsFunc(from.Pieces, func(p physical.Placed) bool { return !p.OnTable() })
+	inDoubt := len(from.Doubts.Obstacles)+len(from.Doubts.Unknown) > 0
+	return !roomForAll || inDoubt || slices.ContainsFunc(from.Pieces, func(p physical.Placed) bool { return !p.OnTable() })
 }

@@ -20,12 +20,18 @@ var compass = func() (headings [16]physical.Point) {
 	return headings
 }()
 
-// nudge shifts a piece out of the passage in a straight line, and only as far as needed.
+// nudge shifts a piece out of the passage in a straight line, and only as far as needed. Where there is room, it goes
+// far enough for its square's sensor to tell whether it went.
 func (p passage) nudge(piece int) bool {
+	_, onSquare := p.machine.SquareUnder(p.at(piece))
+	return onSquare && p.machine.SensorMM > 0 && p.nudgeBy(piece, p.machine.SensorMM+leastNudgeMM) || p.nudgeBy(piece, leastNudgeMM)
+}
+
+func (p passage) nudgeBy(piece int, leastMM float64) bool {
 	from := p.at(piece)
 	var places []physical.Point
 	for _, heading := range append(compass[:], p.away(from)) {
-		if at, ok := p.wayOut(piece, heading); ok {
+		if at, ok := p.wayOut(piece, heading, leastMM); ok {
 			places = append(places, at)
 		}
 	}
@@ -56,11 +62,10 @@ func (p passage) away(from physical.Point) physical.Point {
 }
 
 // wayOut returns the first point along a heading at which a piece is out of the passage, if that is near.
-func (p passage) wayOut(piece int, heading physical.Point) (physical.Point, bool) {
+func (p passage) wayOut(piece int, heading physical.Point, mm float64) (physical.Point, bool) {
 	const maxSteps = 8
 	from := p.at(piece)
 	neededMM := p.disc(piece, from, p.mover).RadiusMM + nudgeMarginMM
-	mm := leastNudgeMM
 	for range maxSteps {
 		at := from.Add(heading.Scale(mm))
 		shortMM := neededMM - p.route.Distance(at)

@@ -71,7 +71,7 @@ func (t *table) storeElsewhere(piece int) bool {
 		return false
 	}
 	for _, at := range sortedBy(t.machine.Slots, t.at(piece).Distance) {
-		if slot, _ := t.machine.SlotUnder(at); !t.machine.SlotTakes(slot, t.pieces[piece].Piece) {
+		if slot, _ := t.machine.SlotUnder(at); !t.machine.SlotTakes(slot, t.pieces[piece].Piece) || t.task.Doubtful(at) {
 			continue
 		}
 		if !slices.ContainsFunc(t.goals, func(goal assign.Goal) bool { return goal.At == at }) && t.carryBySquares(piece, at) {
@@ -94,8 +94,10 @@ func (t *table) carryBySquares(piece int, to physical.Point) bool {
 	}
 	// Storage that is out of line with the board, or a goal at the edge of the travel, may need a way of its own.
 	field := t.obstacles(piece)
-	for i := range field.Discs {
-		field.Discs[i].TollMM = 8 * t.machine.SquareMM
+	for i, d := range field.Discs {
+		if d.ID != doubtfulSlot {
+			field.Discs[i].TollMM = 8 * t.machine.SquareMM
+		}
 	}
 	r, ok := field.Find(t.at(piece), to, math.Inf(1))
 	return ok && t.carry(piece, r)

@@ -16,7 +16,8 @@ type table struct {
 	machine *physical.Machine
 	task    *assign.Task
 	pieces  []physical.Placed
-	loose   []bool // by piece; all false in a plan that takes no heed of that
+	radii   []float64 // by piece, of the widest base that it may have
+	loose   []bool    // by piece; all false in a plan that takes no heed of that
 	goals   []assign.Goal
 	steps   []step
 	field   *route.Field
@@ -35,7 +36,12 @@ type step struct {
 }
 
 func newTable(task *assign.Task) *table {
+	radii := make([]float64, len(task.From.Pieces))
+	for piece := range radii {
+		radii[piece] = task.Machine.BaseMM[task.Machine.BaseOf(task.From, piece)] / 2
+	}
 	return &table{
+		radii:   radii,
 		machine: task.Machine,
 		task:    task,
 		pieces:  slices.Clone(task.From.Pieces),
@@ -81,19 +87,36 @@ func (t *table) waiting() []int {
 
 // disc returns one piece, centred on a point, as a fixed obstacle to another.
 func (t *table) disc(piece int, at physical.Point, mover int) route.Disc {
-	m := t.machine
-	radius := m.RadiusMM(t.pieces[piece].Piece) + m.RadiusMM(t.pieces[mover].Piece) + m.ClearanceMM
-	strayMM := t.strayMM(mover)
-	return route.Disc{ID: piece, Centre: at, RadiusMM: max(radius+strayMM, m.Magnet.ReachMM()), TollMM: route.Fixed, Unsure: strayMM > 0}
+	d := t.base(t.radii[piece], at, mover)
+	d.ID = piece
+	return d
+}
+
+func (t *table) base(radiusMM float64, at physical.Point, mover int) route.Disc {
+	m, strayMM := t.machine, t.strayMM(mover)
+	radiusMM = radiusMM + t.radii[mover] + m.ClearanceMM
+	return route.Disc{Centre: at, RadiusMM: max(radiusMM+strayMM, m.Magnet.ReachMM()), TollMM: route.Fixed, Unsure: strayMM > 0}
+}
+
+// doubtfulSlot is the ID of the disc of a slot that may hold a piece. No plan moves it.
+const doubtfulSlot = -2
+
+func (t *table) slotDisc(o physical.Obstacle, mover int) route.Disc {
+	d := t.base(t.machine.BaseMM[o.Base]/2, o.At, mover)
+	d.ID, d.RadiusMM, d.Unsure = doubtfulSlot, d.RadiusMM+t.machine.HandErrorMM, true
+	return d
 }
 
 // obstacles returns the field of all the pieces but the mover. It holds until the next call.
 func (t *table) obstacles(mover int) *route.Field {
-	t.field.Discs, t.field.BaseRadiusMM = t.field.Discs[:0], t.machine.RadiusMM(t.pieces[mover].Piece)
+	t.field.Discs, t.field.BaseRadiusMM = t.field.Discs[:0], t.radii[mover]
 	for piece, p := range t.pieces {
 		if piece != mover && p.OnTable() {
 			t.field.Discs = append(t.field.Discs, t.standing(piece, mover))
 		}
+	}
+	for _, o := range t.task.From.Doubts.Obstacles {
+		t.field.Discs = append(t.field.Discs, t.slotDisc(o, mover))
 	}
 	return t.field
 }
@@ -102,7 +125,7 @@ func (t *table) obstacles(mover int) *route.Field {
 func (t *table) blockers(mover int, r route.Route) []int {
 	var pieces []int
 	for _, d := range t.obstacles(mover).Discs {
-		if d.Touches(r) {
+		if d.ID != doubtfulSlot && d.Touches(r) {
 			pieces = append(pieces, d.ID)
 		}
 	}
@@ -196,7 +219,7 @@ func (t *table) stuck(piece int) error {
 
 // places returns the squares and slots, cheapest first.
 func (t *table) places(cost func(physical.Point) float64) []physical.Point {
-	places := slices.Clone(t.machine.Slots)
+	places := slices.DeleteFunc(slices.Clone(t.machine.Slots), t.task.Doubtful)
 	for square := range physical.Squares {
 		places = append(places, t.machine.Centre(square))
 	}

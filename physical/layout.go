@@ -16,6 +16,7 @@ func (p Placed) OnTable() bool { return p.At != OffTable }
 type Layout struct {
 	Pieces []Placed
 	Head   Point
+	Doubts Doubts `json:"-"`
 
 	loose []int // indices in Pieces, in order; nil if there are none
 }
@@ -29,6 +30,19 @@ func (m *Machine) StartLayout() Layout {
 		}
 	}
 	return Layout{Pieces: append(pieces, m.Spares...)}
+}
+
+// PieceAt returns the index of the piece that is centred on a point, or -1.
+func (l Layout) PieceAt(at Point) int {
+	return slices.IndexFunc(l.Pieces, func(p Placed) bool { return p.At.Same(at) })
+}
+
+// PieceOn returns the piece that is centred on a point, or NoPiece.
+func (l Layout) PieceOn(at Point) Piece {
+	if i := l.PieceAt(at); i >= 0 {
+		return l.Pieces[i].Piece
+	}
+	return NoPiece
 }
 
 // With returns the layout with one piece standing elsewhere. A loose piece stays loose while it is on the table.
@@ -59,6 +73,9 @@ func (l Layout) centred(index int) Layout {
 	}
 	return l
 }
+
+// Dragged returns the layout with one piece centred on a point.
+func (l Layout) Dragged(index int, to Point) Layout { return l.With(index, to).centred(index) }
 
 // Handed returns the layout once a person has made the handovers. The pieces that they put down are loose.
 func (l Layout) Handed(handovers ...Handover) Layout {
@@ -110,6 +127,7 @@ type Drag struct {
 	Path     []Point // of the magnet, at least two points; with lag it is not the piece's path
 	Aside    bool    // the piece only makes room or rests on its way, and a later drag of the same plan moves it again
 	Binned   bool    // To is on a bin's line, so the piece ends off the table
+	Look     bool    // there may be no piece: this takes whatever is on a slot to a square that can feel it
 }
 
 // Handover is one piece that a person carries on to the table or off it. One of its ends is OffTable.

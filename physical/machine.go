@@ -23,6 +23,7 @@ type Machine struct {
 	SlotColours map[int]Colour // by index in Slots, for those that are kept for one colour
 	Bins        []Bin          // take the pieces for which there is no slot
 	HandErrorMM float64        // how far off centre a person may put a piece down
+	SensorMM    float64        // how far from its centre a square's sensor feels a piece; 0 with no sensors
 }
 
 // Gantry holds the travel and the speed limits of the head.
@@ -87,6 +88,24 @@ func (m *Machine) SlotUnder(p Point) (int, bool) {
 		}
 	}
 	return 0, false
+}
+
+// Places lists the centres of the squares from a1, and then the slots.
+func (m *Machine) Places() []Point {
+	places := make([]Point, 0, int(Squares)+len(m.Slots))
+	for square := range Squares {
+		places = append(places, m.Centre(square))
+	}
+	return append(places, m.Slots...)
+}
+
+// PlaceUnder returns the index in Places of the square or slot that a point is centred on, if there is one.
+func (m *Machine) PlaceUnder(p Point) (int, bool) {
+	if square, ok := m.SquareUnder(p); ok {
+		return int(square), true
+	}
+	slot, ok := m.SlotUnder(p)
+	return int(Squares) + slot, ok
 }
 
 // Describe names a place for a person who sits behind White's pieces: "f3", "slot 12 (50 mm left of a4)",

@@ -59,6 +59,11 @@ func (p Piece) Colour() Colour {
 	return White
 }
 
+// PromotesTo reports whether p is a pawn that can become another piece, and so may stand in for it.
+func (p Piece) PromotesTo(other Piece) bool {
+	return p.Kind() == Pawn && other.Kind() > Pawn && other.Kind() < King && p.Colour() == other.Colour()
+}
+
 // String returns the FEN letter.
 func (p Piece) String() string { return strings.TrimLeft(string(rune(p)), "\x00") }
 

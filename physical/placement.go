@@ -23,6 +23,19 @@ func (p Placement) Turned() Placement {
 	return p
 }
 
+// Differences returns the squares on which two placements differ.
+func (p Placement) Differences(q Placement) (squares []Square) {
+	for square := range Squares {
+		if p[square] != q[square] {
+			squares = append(squares, square)
+		}
+	}
+	return squares
+}
+
+// IsStart reports whether p is the start position, either way round.
+func (p Placement) IsStart() bool { return p == StartPlacement() || p.Turned() == StartPlacement() }
+
 // ParsePlacement reads the first field of a FEN.
 func ParsePlacement(field string) (Placement, error) {
 	var p Placement

@@ -35,5 +35,11 @@ func (p Point) Length() float64 { return math.Sqrt(p.Dot(p)) }
 // Distance returns the distance between p and q.
 func (p Point) Distance(q Point) float64 { return p.Sub(q).Length() }
 
+// Same reports whether p is centred on q, to within CentredMM.
+func (p Point) Same(q Point) bool {
+	offset := p.Sub(q)
+	return offset.Dot(offset) <= CentredMM*CentredMM
+}
+
 // String returns the point as "(x, y)", to a tenth of a millimetre.
 func (p Point) String() string { return fmt.Sprintf("(%.1f, %.1f)", p.X, p.Y) }

@@ -28,18 +28,19 @@ type replay struct {
 	pieces  []physical.Placed
 	at      []complex128
 	errorMM []float64 // how far from there each may be
+	baseMM  []float64 // the widest that each may have
 }
 
 // Check returns an error for the first drag that would leave the gantry's travel, miss its piece, land it elsewhere
 // than it says, take it over a bin unasked, or bring its base or the live magnet too near another piece, wherever a
-// loose one may stand. Two that start too near may part.
+// loose one may stand and whatever kind it may be. A slot that may hold a piece is taken to. Two that start too near may part.
 func Check(m *physical.Machine, from physical.Layout, drags []physical.Drag) error {
-	r := replay{machine: m, pieces: from.Pieces, errorMM: make([]float64, len(from.Pieces))}
+	r := replay{machine: m, pieces: from.Pieces}
 	for i, piece := range from.Pieces {
-		r.at = append(r.at, number(piece.At))
-		if from.Loose(i) {
-			r.errorMM[i] = m.HandErrorMM
-		}
+		r.add(piece.At, max(m.BaseMM[piece.Piece.Kind()], m.BaseMM[from.Doubts.Bases[i]]), from.Loose(i))
+	}
+	for _, slot := range from.Doubts.Obstacles {
+		r.add(slot.At, m.BaseMM[slot.Base], true)
 	}
 	for i, drag := range drags {
 		if err := r.check(drag); err != nil {
@@ -47,6 +48,14 @@ func Check(m *physical.Machine, from physical.Layout, drags []physical.Drag) err
 		}
 	}
 	return nil
+}
+
+func (r *replay) add(at physical.Point, baseMM float64, loose bool) {
+	errorMM := 0.0
+	if loose {
+		errorMM = r.machine.HandErrorMM
+	}
+	r.at, r.baseMM, r.errorMM = append(r.at, number(at)), append(r.baseMM, baseMM), append(r.errorMM, errorMM)
 }
 
 func (r *replay) check(drag physical.Drag) error {
@@ -119,11 +128,11 @@ func (r *replay) limits(drag physical.Drag) (limits []limit) {
 	centresOnly := r.errorMM[held] > 0 && !slices.ContainsFunc(drag.Path, func(p physical.Point) bool {
 		return !within(number(p), r.at[held], m.Magnet.LagMM+roundingMM)
 	})
-	for i, other := range r.pieces {
+	for i := range r.at {
 		if i == held || r.at[i] == number(physical.OffTable) {
 			continue
 		}
-		basesMM, apartMM := (m.BaseMM[other.Piece.Kind()]+m.BaseMM[drag.Piece.Kind()])/2, length(r.at[i]-r.at[held])
+		basesMM, apartMM := (r.baseMM[i]+r.baseMM[held])/2, length(r.at[i]-r.at[held])
 		l := limit{i, min(basesMM+m.ClearanceMM, apartMM) - forgiven, min(m.Magnet.KeepOutMM, apartMM) - forgiven}
 		if !centresOnly {
 			l.baseMM += r.errorMM[i] + r.strayMM(held)
@@ -175,7 +184,7 @@ func (r *replay) follow(drag physical.Drag, limits []limit) (complex128, error) 
 func (r *replay) overhangsBin(drag physical.Drag, was, now complex128) bool {
 	return slices.ContainsFunc(r.machine.Bins, func(bin physical.Bin) bool {
 		from, to := number(bin.From), number(bin.To)
-		neededMM := min(r.machine.BaseMM[drag.Piece.Kind()]/2, distanceToSegment(r.at[drag.Index], from, to))
+		neededMM := min(r.baseMM[drag.Index]/2, distanceToSegment(r.at[drag.Index], from, to))
 		return distanceBetweenSegments(was, now, from, to) < neededMM-overhangMM
 	})
 }
@@ -232,5 +241,8 @@ func segments(path []physical.Point) iter.Seq2[complex128, complex128] {
 }
 
 func (r *replay) describe(piece int) string {
+	if piece >= len(r.pieces) {
+		return "whatever is on " + r.machine.Describe(point(r.at[piece]))
+	}
 	return fmt.Sprintf("the %s on %s", r.pieces[piece].Piece.Name(), r.machine.Describe(point(r.at[piece])))
 }

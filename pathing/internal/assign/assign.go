@@ -102,7 +102,7 @@ func (t *Task) fill(piece physical.Piece, squares []physical.Square) (used []int
 	}
 	extraMM := make([]float64, len(free))
 	for n, i := range free {
-		if _, stored := t.Machine.SlotUnder(t.From.Pieces[i].At); stored {
+		if _, stored := t.Machine.SlotUnder(t.From.Pieces[i].At); stored && t.fetchable(i) {
 			extraMM[n] = touchMM
 		}
 	}
@@ -114,23 +114,28 @@ func (t *Task) fill(piece physical.Piece, squares []physical.Square) (used []int
 	return used
 }
 
-// wayMM returns the distance of a piece from a square. One that is off the table is as far from each, and further
+// wayMM returns the distance of a piece from a square. One that a person must bring is as far from each, and further
 // than any that the gantry can fetch.
 func (t *Task) wayMM(piece int, square physical.Square) float64 {
-	if p := t.From.Pieces[piece]; p.OnTable() {
-		return p.At.Distance(t.Machine.Centre(square))
+	if t.fetchable(piece) {
+		return t.From.Pieces[piece].At.Distance(t.Machine.Centre(square))
 	}
 	return 2 * touchMM
 }
 
 // usable reports whether a piece can be had for the board.
-func (t *Task) usable(p physical.Placed) bool { return t.helped || p.OnTable() }
+func (t *Task) usable(piece int) bool { return t.helped || t.fetchable(piece) }
+
+// fetchable reports whether the gantry can bring a piece to the board.
+func (t *Task) fetchable(piece int) bool {
+	return t.From.Pieces[piece].OnTable() && !slices.Contains(t.From.Doubts.Unknown, piece)
+}
 
 // like returns the indices of the usable pieces of one colour and kind.
 func (t *Task) like(piece physical.Piece) []int {
 	var indices []int
 	for i, p := range t.From.Pieces {
-		if p.Piece == piece && t.usable(p) {
+		if p.Piece == piece && t.usable(i) {
 			indices = append(indices, i)
 		}
 	}
@@ -145,6 +150,15 @@ func squaresOf(placement physical.Placement, piece physical.Piece) []physical.Sq
 		}
 	}
 	return squares
+}
+
+// Stay returns the task in which no piece moves.
+func Stay(m *physical.Machine, from physical.Layout) *Task {
+	t := &Task{Machine: m, From: from}
+	for _, p := range from.Pieces {
+		t.Goals = append(t.Goals, Goal{At: p.At, Slot: OnBoard})
+	}
+	return t
 }
 
 // Movers returns the pieces that are not at their goals.

@@ -33,7 +33,8 @@ func (t *Task) Handovers() (remove, bring []physical.Handover) {
 		handover := physical.Handover{Index: i, Piece: p.Piece, From: p.At, To: goal.At}
 		if goal.Slot == InHand {
 			remove = append(remove, handover)
-		} else if !p.OnTable() {
+		} else if !t.fetchable(i) {
+			handover.From = physical.OffTable
 			bring = append(bring, handover)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 // standIn returns the wanted placement with pawns in place of the pieces that the set lacks.
 func (t *Task) standIn(want physical.Placement) (physical.Placement, error) {
 	var surplus [256]int
-	for _, p := range t.From.Pieces {
-		if t.usable(p) {
+	for i, p := range t.From.Pieces {
+		if t.usable(i) {
 			surplus[p.Piece]++
 		}
 	}

@@ -14,6 +14,9 @@ import (
 func (t *Task) store(onBoard []bool) error {
 	m := t.Machine
 	taken := make([]bool, len(m.Slots))
+	for slot, at := range m.Slots {
+		taken[slot] = t.Doubtful(at)
+	}
 	var leavers []int
 	stored := 0
 	for i, p := range t.From.Pieces {
@@ -51,6 +54,11 @@ func (t *Task) store(onBoard []bool) error {
 		}
 	}
 	return nil
+}
+
+// Doubtful reports whether a slot may hold a piece that the layout does not list.
+func (t *Task) Doubtful(slot physical.Point) bool {
+	return slices.ContainsFunc(t.From.Doubts.Obstacles, func(o physical.Obstacle) bool { return o.At == slot })
 }
 
 // slotsLacking returns how many of some pieces must go without a slot, however the free ones are shared out.
@@ -99,7 +107,7 @@ func (t *Task) OpenSlots(piece int, prices []float64) []int {
 	var slots []int
 	costs := make([]float64, len(m.Slots))
 	for slot, at := range m.Slots {
-		if m.SlotTakes(slot, t.From.Pieces[piece].Piece) && !slices.Contains(t.Goals, Goal{At: at, Slot: slot}) {
+		if m.SlotTakes(slot, t.From.Pieces[piece].Piece) && !t.Doubtful(at) && !slices.Contains(t.Goals, Goal{At: at, Slot: slot}) {
 			slots = append(slots, slot)
 			costs[slot] = prices[slot] + from.Distance(at)/m.Gantry.DragSpeedMMS + m.Gantry.TravelSeconds(at, from)
 		}
