@@ -36,6 +36,9 @@ type guess struct {
 func (b *Board) Expect(from, want physical.Placement, planner pathing.Planner) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if !b.unattended() { // a long think in a match is no time to tidy
+		b.attendedAt = time.Now()
+	}
 	if b.guess.want != nil && *b.guess.want == want {
 		return
 	}
@@ -57,25 +60,25 @@ func (b *Board) anticipate() (step func(), again time.Time) {
 		return nil, due
 	case g.goal == nil:
 		return func() { b.chooseGoal(g) }, again
-	case g.goal.Distance(b.layout.Head) > nearEnoughMM:
+	case g.goal.Distance(b.belief.Guess.Head) > nearEnoughMM:
 		return func() { b.travelLeg(*g.goal) }, again
 	}
 	return nil, again
 }
 
 func (b *Board) chooseGoal(g guess) {
-	goal := b.layout.Head
-	layout := b.layout
+	goal := b.belief.Guess.Head
+	believed := b.belief
 	b.mu.Lock()
 	if g.from != b.reached {
 		if after, err := b.afterHandMove(b.reached, g.from); err == nil {
-			layout = after
+			believed = after
 		}
 	}
-	want := b.keepingStandIns(layout, *g.want)
+	r := b.requestFor(&job{Job: Job{Want: *g.want, Move: true, Planner: g.planner}}, believed)
 	b.mu.Unlock()
-	if plan, err := g.planner.Plan(layout, want); err == nil && len(plan.Drags) > 0 {
-		goal = plan.Drags[0].Path[0]
+	if s, err := r.solve(); err == nil && len(s.plan.Drags) > 0 {
+		goal = s.plan.Drags[0].Path[0]
 	}
 	b.update(func() {
 		if b.guess.want == g.want {
@@ -85,7 +88,7 @@ func (b *Board) chooseGoal(g guess) {
 }
 
 func (b *Board) travelLeg(goal physical.Point) {
-	head := b.layout.Head
+	head := b.belief.Guess.Head
 	if legs := math.Round(b.machine.Gantry.TravelSeconds(head, goal) / legSeconds); legs > 1 {
 		goal = head.Add(goal.Sub(head).Scale(1 / legs))
 	}

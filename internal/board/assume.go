@@ -4,38 +4,30 @@ import (
 	"errors"
 	"time"
 
+	"lodestone/internal/board/belief"
 	"lodestone/internal/board/journal"
 	"lodestone/pathing"
 	"lodestone/physical"
 )
 
 // Assume records that a person has set a position up, with the spares at home and the other pieces on the slots that
-// the status then shows. It ends any doubt about the pieces, but not a halt.
+// the status then shows. It ends any doubt about the squares, but not a halt.
 func (b *Board) Assume(want physical.Placement) error {
-	layout, err := b.arrangedByHand(want)
-	if err != nil {
-		return err
-	}
 	if err := b.refuseInMotion(); err != nil {
 		return err
 	}
-	defer b.takeTurn()()
+	defer b.betweenSteps()()
 	if err := b.refuseInMotion(); err != nil {
 		return err
 	}
-	if err := b.replaceLayout(layout, want, nil); err != nil {
+	if err := b.recordArranged(want, nil, journal.Question{}); err != nil {
 		return err
 	}
 	b.update(func() {
-		b.feeling.assumedAt = time.Now()
-		b.simulateLayout()
+		b.sensing.assumedAt = time.Now()
+		b.simulateGuess()
 	})
 	return nil
-}
-
-func (b *Board) arrangedByHand(want physical.Placement) (physical.Layout, error) {
-	layout, _, err := pathing.Arrange(b.machine, b.machine.StartLayout(), want)
-	return b.allLoosened(layout), err
 }
 
 func (b *Board) refuseInMotion() error {
@@ -53,13 +45,17 @@ func (b *Board) refuseInMotion() error {
 	return nil
 }
 
-// replaceLayout forgets all doubt about the pieces, and all that was asked for, unless it is itself a job with others
-// behind it. The caller holds the turn.
-func (b *Board) replaceLayout(layout physical.Layout, want physical.Placement, j *job) error {
+// recordArranged forgets all that was asked for, unless it is itself a job with others behind it. Of a fault it keeps
+// only what is not about the pieces. The caller holds the step lock.
+func (b *Board) recordArranged(want physical.Placement, j *job, unsettled journal.Question) error {
+	layout, _, err := pathing.Arrange(b.machine, b.machine.StartLayout(), want)
+	if err != nil {
+		return err
+	}
 	b.mu.Lock()
-	layout.Head = b.layout.Head
-	state := b.journalState(layout, Fault{Halted: b.fault.Halted, HeadLost: b.fault.HeadLost})
-	state.Aim, state.Confused = journal.Aim{Want: &want}, false
+	arranged := b.given(belief.Arranged{Layout: layout, AsTold: j == nil}, belief.Reached{Placement: want})
+	state := b.journalState(arranged, Fault{Halted: b.fault.Halted, HeadLost: b.fault.HeadLost, question: unsettled})
+	state.Aim = journal.Aim{Want: &want}
 	b.mu.Unlock()
 	if err := b.journal.Replace(state); err != nil {
 		return err
@@ -68,10 +64,9 @@ func (b *Board) replaceLayout(layout physical.Layout, want physical.Placement, j
 		if j == nil {
 			b.queue, b.want = nil, &want
 		}
-		b.layout, b.reached, b.queue = layout, want, b.queue.without(j)
-		b.course, b.stuck, b.putAway, b.guess = nil, nil, nil, guess{}
-		b.pawnsMayBeSwapped, b.suspects = false, nil
-		clear(b.feeling.landedAt)
+		b.belief, b.reached, b.queue, b.attendedAt = arranged, want, b.queue.without(j), time.Now()
+		b.course, b.stuck, b.putAway, b.refilled, b.guess = nil, nil, nil, nil, guess{}
+		clear(b.sensing.places)
 		was := b.fault
 		b.fault = Fault{Halted: was.Halted, MagnetOn: was.MagnetOn, HeadLost: was.HeadLost}
 		switch {
@@ -83,6 +78,9 @@ func (b *Board) replaceLayout(layout physical.Layout, want physical.Placement, j
 			b.raise(Crashed, nil)
 		default:
 			b.clearFault()
+		}
+		if unsettled.Asks() {
+			b.ask(unsettled)
 		}
 	})
 	return nil

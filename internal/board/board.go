@@ -1,7 +1,7 @@
-// Package board knows where every piece stands, and gets the pieces to the placements that it is asked for. It knows
+// Package board knows what may stand where, and gets the pieces to the placements that it is asked for. It knows
 // millimetres, and no games. One worker plans each job, checks the plan, and journals and makes its drags one by one:
 //
-//	queue.go -> worker.go -> pathing, safety -> drag.go -> journal, Gantry
+//	queue.go -> worker.go -> plan.go (belief, pathing, safety) -> drag.go (journal, Gantry) -> check.go
 //
 // Four rules hold throughout, and model_test.go checks them:
 //
@@ -17,6 +17,7 @@ import (
 	"sync"
 	"time"
 
+	"lodestone/internal/board/belief"
 	"lodestone/internal/board/journal"
 	"lodestone/internal/board/sense"
 	"lodestone/internal/machine/config"
@@ -67,44 +68,45 @@ type Options struct {
 type Board struct {
 	options    Options
 	machine    *physical.Machine
+	places     []physical.Point // the machine's
 	backend    Backend
 	speed      float64 // of the gantry against real time; 0 is instant
 	haltMark   atomicfile.Mark
 	recordedAt time.Time // when an earlier process last wrote the journal
 
-	// turn is held for each step of the worker, and by a command that must come between two steps. Its holder alone
-	// uses the journal and the backend, and changes the layout. Take it before mu.
-	turn         chan struct{}
-	journal      *journal.Journal
-	gantry       Gantry
-	stockTakenAt time.Time
+	// stepLock is held for each step of the worker, and by a command that must come between two steps. Its holder alone
+	// uses the journal and the backend, and changes the belief. Take it before mu.
+	stepLock  chan struct{}
+	journal   *journal.Journal
+	gantry    Gantry
+	securedAt time.Time
 
-	mu                sync.Mutex
-	changed           chan struct{} // closed and replaced at every change
-	events            []Event
-	layout            physical.Layout
-	want              *physical.Placement // the last one asked for
-	reached           physical.Placement  // the last one reached
-	pawnsMayBeSwapped bool                // a promoted pawn and its piece may each be recorded as the other
-	suspects          []journal.Suspect   // of a takeback that may have gone unread
-	draggedAt         map[int]time.Time   // by piece, when the gantry last moved it
-	queue             queue
-	course            *course // the plan in hand
-	motion            *Motion
-	restedAt          time.Time           // when the last job ended
-	stuck             error               // why the last job could not be planned
-	putAway           []physical.Handover // what the last move by hand left for the person to do
-	link              Link
-	fault             Fault
-	faults            int             // how many there have been
-	stopping          int             // halts and failures whose outcome is not known yet
-	moving            context.Context // of all motion, so that a halt can cancel it
-	cancel            context.CancelFunc
-	closing           bool
-	aborted           bool
-	probe             probe
-	guess             guess
-	feeling           feeling
+	mu         sync.Mutex
+	changed    chan struct{} // closed and replaced at every change
+	events     []Event
+	belief     belief.Belief
+	want       *physical.Placement // the last one asked for
+	reached    physical.Placement  // the last one reached
+	refilled   []physical.Point    // where drags have ended since then
+	queue      queue
+	course     *course // the plan in hand
+	motion     *Motion
+	restedAt   time.Time           // when the last job ended
+	attendedAt time.Time           // when a game or a person last vouched for the pieces; zero if not in this process
+	stuck      error               // why the last job could not be planned
+	putAway    []physical.Handover // what the last move by hand left for the person to do
+	link       Link
+	fault      Fault
+	faults     int             // how many there have been
+	stopping   int             // halts and failures whose outcome is not known yet
+	moving     context.Context // of all motion, so that a halt can cancel it
+	cancel     context.CancelFunc
+	closing    bool
+	aborted    bool
+	probe      probe
+	guess      guess
+	sensing    sensing
+	exchange   exchange
 
 	done chan struct{} // closed when the worker has ended
 }
@@ -112,11 +114,7 @@ type Board struct {
 // New reads the journal and starts the worker. The caller must call Close.
 func New(options Options) *Board {
 	c := options.Config
-	b := &Board{
-		options: options, machine: c.Machine, backend: options.Backend, speed: 1, haltMark: journal.HaltMark(options.Journal),
-		turn: make(chan struct{}, 1), changed: make(chan struct{}), done: make(chan struct{}),
-		layout: c.Machine.StartLayout(), reached: physical.StartPlacement(), draggedAt: map[int]time.Time{},
-	}
+	b := newBoard(options)
 	if c.Backend.Simulated() {
 		b.speed = 0
 		if c.Backend.TimeScale != nil {
@@ -128,19 +126,22 @@ func New(options Options) *Board {
 		b.recover()
 	}
 	b.probe.wanted = options.Probe
-	if b.feels() {
-		b.feeling = feeling{
-			Update:  sense.Update{Err: sense.ErrNoReading},
-			emptyAt: map[physical.Point]time.Time{}, liftedAt: map[physical.Point]time.Time{},
-			landedAt: map[physical.Point][2]time.Time{}, taken: map[int]taking{},
-		}
-		if b.want == nil { // the gantry has never placed these
-			b.layout = b.allLoosened(b.layout)
-		}
-		b.simulateLayout()
+	if b.hasSensors() {
+		b.sensing = sensing{Update: sense.Update{Err: sense.ErrNoReading}, places: make([]history, len(b.places))}
+		b.simulateGuess()
 		go b.listen()
 	}
 	go b.work()
+	return b
+}
+
+func newBoard(options Options) *Board {
+	m := options.Config.Machine
+	b := &Board{
+		options: options, machine: m, places: m.Places(), backend: options.Backend, speed: 1, haltMark: journal.HaltMark(options.Journal),
+		stepLock: make(chan struct{}, 1), changed: make(chan struct{}), done: make(chan struct{}), reached: physical.StartPlacement(),
+	}
+	b.recall(belief.Knowledge{Guess: m.StartLayout()})
 	return b
 }
 
@@ -207,10 +208,10 @@ func (b *Board) await(ctx context.Context, holds func() bool) error {
 	}
 }
 
-// takeTurn blocks until the worker is between two steps, and returns the function that lets it go on.
-func (b *Board) takeTurn() (release func()) {
-	b.turn <- struct{}{}
-	return func() { <-b.turn }
+// betweenSteps blocks until the worker is between two steps, and returns the function that lets it go on.
+func (b *Board) betweenSteps() (release func()) {
+	b.stepLock <- struct{}{}
+	return func() { <-b.stepLock }
 }
 
 // RealTime converts the gantry's seconds to the clock's.

@@ -1,14 +1,17 @@
 package board
 
-// A board with sensors never drags blind. Before each drag it must read as the record says, with no hand at work, and
-// after each the piece must be felt where it was sent.
+// A board with sensors never drags blind. Before each drag it must read as the record says, with no hand at work. During
+// it nothing may land in the way, and after it the piece must be felt where it was sent.
 
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"time"
 
+	"lodestone/internal/board/belief"
+	"lodestone/internal/board/journal"
 	"lodestone/internal/board/sense"
 	"lodestone/physical"
 )
@@ -20,119 +23,61 @@ const (
 	startingTime = 10 * time.Second       // that the sensors may take over their first reading
 )
 
-// ready reports whether the pieces may be moved. If not, it returns the step to take or when to ask again.
-func (b *Board) ready() (ok bool, step func(), again time.Time) {
-	f, now := &b.feeling, time.Now()
+// whenReady returns a step that needs the pieces to be where the record says, once the sensors agree.
+func (b *Board) whenReady(step func()) (_ func(), again time.Time) {
+	s, now := &b.sensing, time.Now()
 	switch {
-	case !b.feels(), b.simulatorMayRun():
-		return true, nil, again
-	case now.Before(f.promoted.exchangeBy):
-		return false, nil, f.promoted.exchangeBy
+	case !b.hasSensors(), b.simulatorMayRun():
+		return step, again
+	case now.Before(b.exchange.until):
+		return nil, b.exchange.until
+	case now.Before(s.look.until) && b.course != nil && b.course.underPiece:
+		return nil, s.look.until
 	}
-	if wrong := b.differences(b.layout); wrong != nil {
-		f.wrong = wrong
-	}
-	quietAt := f.touchedAt.Add(quietTime)
-	switch right := b.reads(b.layout); {
+	right, quietAt := b.reads(b.belief), s.touchedAt.Add(quietTime)
+	switch {
 	case right && !now.Before(quietAt):
-		f.blockedAt, f.wrong = time.Time{}, nil
-		return true, nil, again
-	case f.blockedAt.IsZero():
-		f.blockedAt = now
+		s.blockedAt = time.Time{}
+		return step, again
+	case s.blockedAt.IsZero():
+		s.blockedAt = now
 	}
-	giveUpAt := f.blockedAt.Add(mismatchTime)
-	if errors.Is(f.Err, sense.ErrNoReading) {
-		giveUpAt = f.blockedAt.Add(startingTime)
+	giveUpAt := s.blockedAt.Add(mismatchTime)
+	if errors.Is(s.Err, sense.ErrNoReading) {
+		giveUpAt = s.blockedAt.Add(startingTime)
 	}
 	switch {
-	case !now.Before(giveUpAt) && (f.wrong != nil || f.Err != nil):
-		return false, func() { b.update(func() { b.mismatch(nil) }) }, again
+	case !right && !now.Before(giveUpAt):
+		return func() { b.update(func() { b.mismatch(nil) }) }, again
 	case now.Before(quietAt):
-		return false, nil, quietAt
-	case !b.personDrags() && b.madeAlready():
-		return false, func() {}, again
+		return nil, quietAt
+	case !b.personDrags() && b.madeByHandInstead():
+		return b.takeAsMade, again
 	}
-	return false, nil, giveUpAt
+	return nil, giveUpAt
 }
 
 // simulatorMayRun reports whether a simulated gantry has its job to show. The person may be ahead of it.
 func (b *Board) simulatorMayRun() bool {
-	return b.personDrags() && (b.course != nil || b.queue[0].drags == 0 && b.feeling.Err == nil && b.tidiedSince() == nil)
+	return b.personDrags() && (b.course != nil || b.queue[0].drags == 0 && b.sensing.Err == nil && b.tidiedSince() == nil)
 }
 
 // mismatch stops until the board reads right. The backend stays open, since nothing is wrong with it.
-func (b *Board) mismatch(doubt *physical.Handover) {
-	if b.fault.Stands() && doubt == nil { // a halt came first
+func (b *Board) mismatch(unfinished *journal.Doubt) {
+	if b.fault.Stands() && unfinished == nil { // a halt came first
 		return
 	}
-	f := &b.feeling
-	b.setDoubt(doubt)
-	b.course, b.fault.Wrong, f.blockedAt = nil, f.wrong, time.Time{}
-	b.raise(Mismatch, f.Err)
+	b.setDoubt(unfinished)
+	b.course, b.sensing.blockedAt = nil, time.Time{}
+	b.raise(Mismatch, b.sensing.Err)
+	b.fault.Wrong = b.differences(b.answered(b.fault))
 }
 
-// outcome is what the sensors make of a drag.
-type outcome int
-
-const (
-	arrived outcome = iota
-	stayedBehind
-	astray
-)
-
-// checkDrag waits until the coil's pull has died away, and feels for the piece at both ends of its drag.
-func (b *Board) checkDrag(d physical.Drag, after physical.Layout) (result outcome) {
-	if !b.feels() || b.personDrags() {
-		return arrived
-	}
-	if sensors := b.options.Config.Sensors; sensors.Simulated() {
-		b.update(func() {
-			b.simulate(d.From, false)
-			b.simulate(d.To, true)
-		})
-	} else {
-		time.Sleep(sensors.Settle - b.RealTime(b.machine.Magnet.ReleaseSeconds))
-	}
-	ctx, cancel := context.WithTimeout(b.moving, readingTime)
-	defer cancel()
-	_ = b.await(ctx, func() bool {
-		result = b.judgeDrag(d, after)
-		return result == arrived
-	})
-	return result
-}
-
-// judgeDrag leaves a difference elsewhere to the check before the next drag, unless it could be this piece.
-func (b *Board) judgeDrag(d physical.Drag, after physical.Layout) outcome {
-	f := &b.feeling
-	f.wrong = b.differences(after)
-	suspect := func(at physical.Point) bool {
-		atAnEnd := min(at.Distance(d.From), at.Distance(d.To)) <= physical.CentredMM
-		return atAnEnd || !b.sensed(d.To) && b.cell(&f.Reading, at).Filled() && b.beside(d.Path, at)
-	}
-	switch {
-	case f.Err == nil && !slices.ContainsFunc(f.wrong, suspect):
-		return arrived
-	case b.reads(b.layout) && b.sensed(d.From):
-		return stayedBehind
-	}
-	return astray
-}
-
-// slip stops for a piece that did not arrive.
-func (b *Board) slip(d physical.Drag, end physical.Point, result outcome) {
-	b.update(func() {
-		b.mismatch(b.doubtOf(d.Index, end))
-		b.fault.Slipped = result == stayedBehind
-	})
-	_ = b.record() // notes that the user was asked; the doubt is on disk already
-}
-
-// awaitHandsOff is ready for the middle of a step. It reports whether the pieces may be moved.
+// awaitHandsOff is whenReady for the middle of a step. It reports whether the pieces may be moved.
 func (b *Board) awaitHandsOff() bool {
 	for giveUpAt := time.Now().Add(mismatchTime); time.Now().Before(giveUpAt); {
 		b.mu.Lock()
-		right, quietAt, changed := b.reads(b.layout), b.feeling.touchedAt.Add(quietTime), b.changed
+		right, quietAt, changed := b.reads(b.belief), b.sensing.touchedAt.Add(quietTime), b.changed
 		b.mu.Unlock()
 		switch {
 		case b.moving.Err() != nil, b.haltMark.IsSet():
@@ -146,4 +91,121 @@ func (b *Board) awaitHandsOff() bool {
 		}
 	}
 	return false
+}
+
+var errInTheWay = errors.New("a piece was put in the way of a drag")
+
+// dragWatch follows a drag by the sensors, which feel the live magnet and its piece as they would any other.
+type dragWatch struct {
+	path     []physical.Point
+	stop     context.CancelCauseFunc
+	filled   []physical.Point // near the path, since the drag began
+	passedMM float64          // along the path, to where the magnet may last have been felt
+}
+
+// watchDrag stops a drag for a place that has filled ahead of it. On the path that could be the magnet itself, until
+// the magnet is felt well behind it.
+func (b *Board) watchDrag(before, now *sense.Reading) {
+	w, m := b.sensing.drag, b.machine
+	w.filled = slices.DeleteFunc(w.filled, func(at physical.Point) bool { return !b.cell(at).Filled() })
+	earlier, touchingMM := w.filled, slices.Max(m.BaseMM[:])+m.HandErrorMM+m.Magnet.LagMM
+	for place, at := range b.places {
+		if before.Place(place) == now.Place(place) || before.Place(place) == sense.Unknown {
+			continue
+		}
+		alongMM, gapMM := nearestOn(w.path, at)
+		unplanned := now.Place(place).Filled() && gapMM < touchingMM && b.belief.Guess.PieceAt(at) < 0 && !b.asideNear(b.belief.Guess, at)
+		if unplanned {
+			w.filled = append(w.filled, at)
+		}
+		ahead := func(other physical.Point) bool {
+			otherMM, _ := nearestOn(w.path, other)
+			return otherMM > alongMM && other.Distance(at) > 1.5*m.SquareMM
+		}
+		if !b.magnetMayBeFelt(w.path, at) {
+			if unplanned && alongMM > w.passedMM {
+				w.stop(errInTheWay)
+			}
+		} else if w.passedMM = alongMM; slices.ContainsFunc(earlier, ahead) {
+			w.stop(errInTheWay)
+		}
+	}
+}
+
+// magnetMayBeFelt reports whether a place's sensor could feel the magnet, or its piece, somewhere along a path.
+func (b *Board) magnetMayBeFelt(path []physical.Point, place physical.Point) bool {
+	_, gapMM := nearestOn(path, place)
+	return gapMM <= max(b.machine.SquareMM/2, b.options.Config.Sensors.ReachMM)+b.machine.Magnet.LagMM
+}
+
+// nearestOn returns how far along a path it comes nearest to a point, and how near.
+func nearestOn(path []physical.Point, p physical.Point) (alongMM, gapMM float64) {
+	gapMM = math.Inf(1)
+	for i, lengthMM := 1, 0.0; i < len(path); i, lengthMM = i+1, lengthMM+path[i-1].Distance(path[i]) {
+		if nearest := p.NearestBetween(path[i-1], path[i]); nearest.Distance(p) < gapMM {
+			alongMM, gapMM = lengthMM+path[i-1].Distance(nearest), nearest.Distance(p)
+		}
+	}
+	return alongMM, gapMM
+}
+
+// outcome is what the sensors make of a drag.
+type outcome int
+
+const (
+	arrived outcome = iota
+	nothingThere
+	stayedBehind
+	lost
+	blocked
+)
+
+// checkDrag waits until the coil's pull has died away, and feels for the piece at both ends of its drag.
+func (b *Board) checkDrag(d physical.Drag, begun journal.Doubt) (result outcome) {
+	if !b.hasSensors() || b.personDrags() {
+		return arrived
+	}
+	if sensors := b.options.Config.Sensors; sensors.Simulated() {
+		b.update(func() {
+			b.simulate(d.From, false)
+			b.simulate(d.To, true)
+		})
+	} else {
+		time.Sleep(sensors.Settle - b.RealTime(b.machine.Magnet.ReleaseSeconds))
+	}
+	ctx, cancel := context.WithTimeout(b.moving, readingTime)
+	defer cancel()
+	_ = b.await(ctx, func() bool {
+		if d.Look {
+			result = b.judgeLook(d)
+			return result == nothingThere
+		}
+		result = b.judgeDrag(d, begun)
+		return result == arrived
+	})
+	return result
+}
+
+// judgeDrag leaves a difference elsewhere to the check before the next drag, unless it could be this piece.
+func (b *Board) judgeDrag(d physical.Drag, begun journal.Doubt) outcome {
+	suspect := func(at physical.Point) bool {
+		return at.Same(d.From) || at.Same(d.To) || !b.sensed(d.To) && b.cell(at).Filled() && b.magnetMayBeFelt(d.Path, at)
+	}
+	switch {
+	case b.sensing.Err == nil && !slices.ContainsFunc(b.differences(b.given(belief.Dragged{From: d.From, To: begun.To})), suspect):
+		return arrived
+	case b.reads(b.belief) && b.sensed(d.From):
+		return stayedBehind
+	}
+	return lost
+}
+
+// slip stops for a piece that did not arrive. From the moment that anyone can know, their hands must be felt.
+func (b *Board) slip(unfinished journal.Doubt, result outcome) {
+	b.update(func() {
+		b.sensing.drag = nil
+		b.mismatch(&unfinished)
+		b.fault.Slipped = result == stayedBehind
+	})
+	_ = b.record() // notes that the user was asked; the doubt is on disk already
 }

@@ -16,6 +16,7 @@ import (
 
 func withSensors(c *config.Config) {
 	c.Sensors = config.Sensors{Name: "lines", Settle: 150 * time.Millisecond, ReachMM: 0.35 * c.Machine.SquareMM}
+	c.Machine.SensorMM = c.Sensors.ReachMM
 }
 
 func (f *fixture) requireStopped(kind board.FaultKind) board.Fault {
@@ -124,21 +125,6 @@ func TestAPieceThatStaysBehindWhileMakingRoomIsNoticed(t *testing.T) {
 	})
 }
 
-func TestASlotThatCouldHoldEitherOfTwoPiecesIsNamed(t *testing.T) {
-	onDesk(t, "lanes", func(c *config.Config) { withSensors(c); c.Sensors.Slots = 32 }, func(f *fixture) {
-		f.reach("e2e4")
-		pawn, want := f.desk.Lift(f.at("a7")), f.after("e2e4")
-		f.desk.Lift(f.at("b8"))
-		want[48], want[57] = physical.NoPiece, physical.NoPiece
-		f.Add(board.Job{Want: want, HandFrom: new(f.after("e2e4"))})
-		time.Sleep(time.Minute)
-		f.desk.Put(pawn, f.config.Machine.Slots[20])
-		time.Sleep(time.Minute)
-		f.Add(board.Job{Want: physical.StartPlacement()})
-		assert.Equal(t, f.config.Machine.Slots[20:21], f.requireStopped(board.Mismatch).Wrong)
-	})
-}
-
 func TestUnderASimulatedGantryOnlyTheResultOfAMoveIsChecked(t *testing.T) {
 	onDesk(t, "lanes", func(c *config.Config) { withSensors(c); c.Backend.Name = config.Simulator }, func(f *fixture) {
 		f.reach("e2e4 d7d5")
@@ -193,4 +179,40 @@ func TestThePiecesThatAreAskedForDwindleAsTheyArrive(t *testing.T) {
 		f.desk.Put(knight, f.at("b8"))
 		f.requireShows(physical.StartPlacement())
 	})
+}
+
+func TestAPieceThatLandsInTheWayStopsTheDrag(t *testing.T) {
+	onDesk(t, "lanes", withSensors, func(f *fixture) {
+		from, err := physical.ParsePlacement("4k3/8/8/8/8/8/8/R3K2N")
+		require.NoError(t, err)
+		f.Add(board.Job{Want: from})
+		f.requireShows(from)
+		want := from
+		want[0], want[56] = physical.NoPiece, 'R'
+		f.Add(board.Job{Want: want, Move: true})
+		f.untilDragging()
+		knight := f.desk.Lift(f.at("h1"))
+		f.desk.Put(knight, f.at("a7"))
+		fault := f.requireStopped(board.Mismatch)
+		require.Empty(t, f.desk.State().Accidents)
+		assert.Contains(t, f.status().Asks, physical.Placed{At: f.at("a7")})
+		f.desk.Put(knight, f.at("h1"))
+		f.follow(fault)
+		require.NoError(t, f.Resume(f.t.Context(), 0))
+		f.requireShows(want)
+	})
+}
+
+func TestPointingMovesOnePieceAndPutsItBack(t *testing.T) {
+	for _, preset := range []string{"lanes", "tournament", "compact", "magnetic"} {
+		onDesk(t, preset, withSensors, func(f *fixture) {
+			f.reach("e2e4")
+			drags := f.desk.State().Drags
+			f.TakeEvents()
+			f.Point(4)
+			f.requireShows(f.after("e2e4"))
+			assert.Greater(t, f.desk.State().Drags, drags, preset)
+			assert.Empty(t, f.TakeEvents())
+		})
+	}
 }

@@ -9,75 +9,83 @@ import (
 	"slices"
 	"time"
 
+	"lodestone/internal/board/belief"
+	"lodestone/internal/board/journal"
 	"lodestone/physical"
 )
 
-// doubtOf turns an interrupted drag into a place that a person can find: a square, a slot or off the table.
-func (b *Board) doubtOf(index int, to physical.Point) *physical.Handover {
-	piece := b.layout.Pieces[index]
-	doubt := &physical.Handover{Index: index, Piece: piece.Piece, From: piece.At, To: to}
-	ends := []physical.Point{to, piece.At}
-	if !b.sensed(to) && b.sensed(piece.At) { // where it will be felt, so that no resume is needed
+// setDoubt has the fault ask for the piece of a drag that did not finish, if there is one.
+func (b *Board) setDoubt(drag *journal.Doubt) {
+	f := &b.fault
+	if drag == nil {
+		return
+	}
+	f.unfinished, f.Found, f.OffCentre, b.sensing.doubtLiftedAt = drag, nil, false, time.Time{}
+	if drag.Index == journal.Look {
+		f.Look = drag.Path
+		return
+	}
+	piece := b.belief.Guess.Pieces[drag.Index]
+	f.Doubt = &physical.Handover{Index: drag.Index, Piece: piece.Piece, From: piece.At, To: b.placeToAskFor(*drag)}
+}
+
+// placeToAskFor returns a place that a person can find: a square, a slot or off the table.
+func (b *Board) placeToAskFor(drag journal.Doubt) physical.Point {
+	ends := []physical.Point{drag.To, b.belief.Guess.Pieces[drag.Index].At}
+	if !b.sensed(ends[0]) && b.sensed(ends[1]) { // where it will be felt, so that no resume is needed
 		slices.Reverse(ends)
 	}
-	for _, end := range ends {
-		if b.isPlace(end) {
-			doubt.To = end
-			return doubt
+	if i := slices.IndexFunc(ends, b.isPlace); i >= 0 {
+		return ends[i]
+	}
+	nearest := physical.OffTable
+	for _, place := range b.places {
+		if b.fits(drag.Index, place) && place.Distance(drag.To) < nearest.Distance(drag.To) {
+			nearest = place
 		}
 	}
-	doubt.To = physical.OffTable
-	for _, place := range b.places() {
-		if b.fits(index, place) && place.Distance(to) < doubt.To.Distance(to) {
-			doubt.To = place
-		}
-	}
-	return doubt
+	return nearest
 }
 
 func (b *Board) fits(index int, at physical.Point) bool {
-	needed := b.machine.RadiusMM(b.layout.Pieces[index].Piece) + b.machine.ClearanceMM
-	for i, other := range b.layout.Pieces {
+	pieces := b.belief.Guess.Pieces
+	needed := b.machine.RadiusMM(pieces[index].Piece) + b.machine.ClearanceMM
+	for i, other := range pieces {
 		if i != index && other.At.Distance(at) < needed+b.machine.RadiusMM(other.Piece) {
 			return false
 		}
 	}
-	return true
+	return b.belief.May(at).Certain()
 }
 
-// setDoubt puts a piece in doubt, or with nil none.
-func (b *Board) setDoubt(doubt *physical.Handover) {
-	f := &b.fault
-	if doubt != nil && f.Doubt == nil {
-		f.doubtEnd, b.feeling.doubtLiftedAt = doubt.To, time.Time{}
-	}
-	f.Doubt, f.Found, f.OffCentre = doubt, nil, false
+// isPlace reports whether a piece may stay at a point, which it may not where it was only moved aside.
+func (b *Board) isPlace(at physical.Point) bool {
+	_, ok := b.machine.PlaceUnder(at)
+	return ok || at == physical.OffTable
 }
 
 // noteLift takes a piece that leaves a place for the one in doubt, unless the record has another there.
 func (b *Board) noteLift(place physical.Point, at time.Time) {
-	doubt := b.fault.Doubt
-	if doubt == nil || !b.feeling.doubtLiftedAt.IsZero() || !b.byHand(at) || pieceAt(b.layout.With(doubt.Index, physical.OffTable), place) >= 0 {
-		return
+	doubt, piece := b.fault.Doubt, b.belief.Guess.PieceAt(place)
+	if doubt != nil && b.sensing.doubtLiftedAt.IsZero() && b.byHand(at) && (piece < 0 || piece == doubt.Index) {
+		b.sensing.doubtLiftedAt = at
 	}
-	b.feeling.doubtLiftedAt = at
 }
 
 // feelForDoubt asks for the piece in doubt at whichever end it is felt, and notes whether a hand has put it there.
 func (b *Board) feelForDoubt() {
 	f := &b.fault
 	f.Found, f.OffCentre = nil, false
-	for _, end := range []physical.Point{f.doubtEnd, f.Doubt.From} {
-		if !b.sensed(end) || !b.reads(b.layout.With(f.Doubt.Index, end)) {
-			continue
-		}
-		liftedAt := b.feeling.doubtLiftedAt // a slow scanner shows the landing in the same reading
-		placed := !liftedAt.IsZero() && b.landedSince(end, liftedAt.Add(-time.Nanosecond)) > 0
-		if f.Slipped && !placed && end.Distance(f.Doubt.From) <= physical.CentredMM { // it would only stay behind again
-			continue
-		}
+	for _, end := range []physical.Point{b.placeToAskFor(*f.unfinished), f.unfinished.To, f.Doubt.From} {
 		doubt := *f.Doubt
-		doubt.To = end
+		if doubt.To = end; !b.sensed(end) || !b.reads(b.given(belief.Handed{doubt})) {
+			continue
+		}
+		liftedAt := b.sensing.doubtLiftedAt // a slow scanner shows the landing in the same reading
+		placed := !liftedAt.IsZero() && !b.historyAt(end).landedAt.Before(liftedAt)
+		if f.Slipped && !placed && end.Same(doubt.From) { // it would only stay behind again
+			continue
+		}
 		f.Doubt, f.OffCentre = &doubt, !placed && !b.feltIsCentred()
 		if !f.OffCentre {
 			f.Found = &end

@@ -155,6 +155,45 @@ func TestTheSecondTryWaitsForAHand(t *testing.T) {
 	})
 }
 
+func TestTidyingDoesNotSettleAPieceThatNoHandHasCentred(t *testing.T) {
+	onDesk(t, "lanes", withSensors, func(f *fixture) {
+		f.reach("d2d4")
+		f.desk.Drop(0)
+		f.desk.Drop(0)
+		f.Add(board.Job{Want: f.after("d2d4 f7f5"), Move: true})
+		f.requireStopped(board.Mismatch)
+		f.desk.Place(f.desk.PieceAt(f.at("f7")), f.at("f7").Add(physical.Point{Y: -14}))
+		f.desk.Put(f.desk.Lift(f.at("d4")), f.at("d2"))
+		f.AcceptTidying(physical.StartPlacement())
+		for range 2 { // and again after a restart
+			f.requireStopped(board.HelpNeeded)
+			assert.Equal(t, []physical.Placed{{Piece: 'p', At: f.at("f7")}}, f.status().Asks)
+			f.Close()
+			f.open()
+		}
+		time.Sleep(time.Minute)
+		f.putAgain("f7")
+		f.requireShows(physical.StartPlacement())
+	})
+}
+
+// Whoever sees the fault may act at once, before the worker has finished its step.
+func TestAHandIsFeltFromTheMomentThatASlipIsShown(t *testing.T) {
+	onDesk(t, "lanes", withSensors, func(f *fixture) {
+		f.desk.Drop(50)
+		f.Add(board.Job{Want: f.after("e2e4"), Move: true})
+		for status, changed := f.Status(); ; status, changed = f.Status() {
+			if status.Fault.Doubt != nil {
+				require.NotEmpty(t, status.Felt.Wrong, "the sensors are heeded again")
+				f.desk.Place(status.Fault.Doubt.Index, status.Fault.Doubt.To)
+				break
+			}
+			<-changed
+		}
+		f.requireShows(f.after("e2e4"))
+	})
+}
+
 func TestAPieceInDoubtIsNotTakenToBeTidied(t *testing.T) {
 	onDesk(t, "lanes", withSensors, func(f *fixture) {
 		f.reach("e2e4")

@@ -1,10 +1,15 @@
 package board
 
+// The second half of a job, for each drag: travel, journal, drag, feel, journal.
+
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
 
+	"lodestone/internal/board/belief"
+	"lodestone/internal/board/journal"
 	"lodestone/physical"
 	"lodestone/plugins/motion"
 )
@@ -14,95 +19,130 @@ func (b *Board) drag() {
 	c := b.course
 	d := c.plan.Drags[c.next]
 	if !c.underPiece {
-		c.seconds = b.machine.Seconds(b.layout.Head, []physical.Drag{d})
+		c.seconds = b.machine.Seconds(b.belief.Guess.Head, []physical.Drag{d})
 		c.underPiece = b.travel(d.Path[0])
-		if !c.underPiece || b.feels() { // a hand may have come meanwhile
+		if !c.underPiece || b.hasSensors() { // a hand may have come meanwhile
 			return
 		}
 	}
 	c.underPiece = false
-	defer b.update(func() { b.feeling.coil = nil })
-	after := b.layout.After(d)
-	end := after.Pieces[d.Index].At
-	if err := b.journal.Begin(d.Index, end); err != nil {
-		b.fail(JournalFailed, err, nil)
+	begun := journal.Doubt{Index: b.belief.Guess.PieceAt(d.From), To: d.To, Path: d.Path}
+	if d.Look {
+		begun.Index = journal.Look
+	} else if d.Binned {
+		begun.To = physical.OffTable
+	}
+	if err := b.journal.Begin(begun); err != nil {
+		b.fail(JournalFailed, err)
 		return
 	}
-	result, err := b.pull(d, after)
+	result, err := b.pull(d, begun)
 	if errors.Is(err, motion.ErrRefused) {
-		if unrecorded := b.journal.Withdraw(d.Index); unrecorded != nil {
-			b.fail(JournalFailed, unrecorded, nil)
-		} else {
-			b.failCall(err)
-		}
+		b.withdraw(err)
 		return
 	}
 	if err == nil && result == stayedBehind {
-		result, err = b.pullAgain(d, after)
+		result, err = b.pullAgain(d, begun)
 	}
 	switch {
+	case result == blocked:
+		b.failInDrag(Mismatch, err, &begun)
 	case err != nil:
-		b.mu.Lock()
-		doubt := b.doubtOf(d.Index, end)
-		b.mu.Unlock()
-		b.fail(BackendFailed, err, doubt)
-		return
-	case result != arrived:
-		b.slip(d, end, result)
-		return
+		b.failInDrag(BackendFailed, err, &begun)
+	case result == stayedBehind, result == lost:
+		b.slip(begun, result)
+	default:
+		b.endDrag(c, d, begun, result)
 	}
-	b.update(func() {
-		b.layout, b.feeling.coil = after, nil
-		b.forgetLandings(d.To)
-		b.draggedAt[d.Index] = time.Now()
-	})
-	if err := b.journal.End(d.Index, end); err != nil {
-		b.fail(JournalFailed, err, nil)
-		return
+}
+
+// withdraw is for a drag that the backend refused, so that nothing moved.
+func (b *Board) withdraw(refusal error) {
+	b.update(func() { b.sensing.drag = nil })
+	if err := b.journal.Withdraw(); err != nil {
+		b.fail(JournalFailed, err)
+	} else {
+		b.failCall(refusal)
 	}
-	b.update(func() { b.advance(c, d) })
 }
 
 // pull takes the magnet along a drag's path, and feels for what came of it.
-func (b *Board) pull(d physical.Drag, after physical.Layout) (outcome, error) {
-	b.show(d.Path, &d.Index, b.machine.DragSeconds(d.Path))
-	if err := b.gantry.Drag(b.moving, d.Path); err != nil {
-		return astray, err
+func (b *Board) pull(d physical.Drag, begun journal.Doubt) (outcome, error) {
+	ctx, stop := context.WithCancelCause(b.moving)
+	defer stop(nil)
+	b.update(func() {
+		b.motion = &Motion{Path: d.Path, Magnet: true, Began: time.Now(), Seconds: b.machine.DragSeconds(d.Path)}
+		if !d.Look {
+			b.motion.Piece = &begun.Index
+		}
+		if b.hasSensors() && !b.personDrags() { // the drag puts the readings out of date
+			b.sensing.drag, b.sensing.readings, b.sensing.look = &dragWatch{path: d.Path, stop: stop}, nil, emptyLook{}
+		}
+	})
+	if err := b.gantry.Drag(ctx, d.Path); errors.Is(context.Cause(ctx), errInTheWay) && err != nil {
+		return blocked, err
+	} else if err != nil {
+		return lost, err
 	}
-	b.update(func() { b.layout.Head, b.motion = after.Head, nil })
-	return b.checkDrag(d, after), nil
+	b.update(func() { b.belief.Guess.Head, b.motion = d.Path[len(d.Path)-1], nil })
+	return b.checkDrag(d, begun), nil
 }
 
 // pullAgain tries once more for a piece that stayed behind. It may have come some way and still be felt, so it stays
 // in doubt meanwhile, and the magnet keeps to the same path.
-func (b *Board) pullAgain(d physical.Drag, after physical.Layout) (outcome, error) {
-	b.update(func() { b.feeling.coil = nil })
+func (b *Board) pullAgain(d physical.Drag, begun journal.Doubt) (outcome, error) {
+	b.update(func() { b.sensing.drag = nil })
 	if err := b.moveHead(d.Path[0]); err != nil {
-		return astray, err
+		return lost, err
 	}
 	if !b.awaitHandsOff() {
 		return stayedBehind, nil
 	}
-	return b.pull(d, after)
+	return b.pull(d, begun)
 }
 
-// advance counts a drag that is done.
-func (b *Board) advance(c *course, d physical.Drag) {
-	c.next++
-	c.job.drags++
-	c.job.seconds += c.seconds
-	if d.Aside {
-		c.aside[d.Index] = true
-	} else {
-		delete(c.aside, d.Index)
-	}
-	b.putAway = slices.DeleteFunc(slices.Clone(b.putAway), func(h physical.Handover) bool { return h.Index == d.Index })
-	if c.next < len(c.plan.Drags) {
+// endDrag records a drag that is done, and goes on to the next.
+func (b *Board) endDrag(c *course, d physical.Drag, begun journal.Doubt, result outcome) {
+	record := func() error { return b.journal.End(begun.To) }
+	b.update(func() {
+		if d.Look {
+			b.believeLook(d, result == arrived)
+			record = b.record
+		} else {
+			b.belief = b.given(belief.Dragged{From: d.From, To: begun.To})
+		}
+		b.sensing.drag = nil
+		*b.historyAt(d.To) = history{}
+	})
+	if err := record(); err != nil {
+		b.fail(JournalFailed, err)
 		return
 	}
+	b.update(func() {
+		b.refilled = append(b.refilled, d.To)
+		c.next++
+		c.job.drags++
+		c.job.seconds += c.seconds
+		if result == nothingThere { // so there is nothing to take back
+			c.next++
+		}
+		if d.Aside && result != nothingThere {
+			c.aside[d.Index] = true
+		} else {
+			delete(c.aside, d.Index)
+		}
+		b.putAway = slices.DeleteFunc(slices.Clone(b.putAway), func(h physical.Handover) bool { return h.Index == d.Index })
+		if c.next == len(c.plan.Drags) {
+			b.endCourse(c)
+		}
+	})
+}
+
+// endCourse finishes a job that has nothing left to look at or ask for. Any other is planned again.
+func (b *Board) endCourse(c *course) {
 	b.course = nil
-	// Otherwise the job is planned again once the board reads right, and what is left is asked for.
-	if len(c.plan.Return) == 0 && !b.personDrags() && (!b.feels() || c.job.HandNext || b.reads(b.layout)) {
+	done := !c.looks && len(c.plan.Return)+len(b.kindChecks(c.job)) == 0 && !b.personDrags()
+	if done && (!b.hasSensors() || c.job.HandNext || b.reads(b.belief)) {
 		b.finish(c.job)
 	}
 }
@@ -117,19 +157,13 @@ func (b *Board) travel(to physical.Point) bool {
 }
 
 func (b *Board) moveHead(to physical.Point) error {
-	b.show([]physical.Point{b.layout.Head, to}, nil, b.machine.Gantry.TravelSeconds(b.layout.Head, to))
+	from := b.belief.Guess.Head
+	b.update(func() {
+		b.motion = &Motion{Path: []physical.Point{from, to}, Began: time.Now(), Seconds: b.machine.Gantry.TravelSeconds(from, to)}
+	})
 	if err := b.gantry.Travel(b.moving, to); err != nil {
 		return err
 	}
-	b.update(func() { b.layout.Head, b.motion = to, nil })
+	b.update(func() { b.belief.Guess.Head, b.motion = to, nil })
 	return nil
-}
-
-func (b *Board) show(path []physical.Point, piece *int, seconds float64) {
-	b.update(func() {
-		b.motion = &Motion{Path: path, Piece: piece, Began: time.Now(), Seconds: seconds}
-		if piece != nil && !b.personDrags() {
-			b.feeling.coil, b.feeling.readings = path, nil // the drag puts those out of date
-		}
-	})
 }

@@ -27,7 +27,7 @@ type Event struct {
 	Seconds      float64
 	Handover     physical.Handover
 	StandIn      StandIn
-	Exchangeable bool // the sensors are feeling for the stand-in to be exchanged
+	Exchangeable bool // a person may put the real piece in the stand-in's place
 	Err          error
 }
 
@@ -35,7 +35,6 @@ type Event struct {
 type StandIn struct {
 	Square physical.Square
 	For    physical.Piece
-	Slot   *int `json:",omitempty"` // the index of the one that a person should exchange it from, where that matters
 }
 
 // maxEvents bounds what is kept when nobody takes the events. The oldest are dropped.
@@ -51,24 +50,25 @@ func (b *Board) TakeEvents() []Event {
 }
 
 func (b *Board) report(j *job, e Event) {
-	e.Tag = j.Tag
+	if e.Tag = j.Tag; j.pointsAt != nil {
+		return
+	}
 	b.events = append(b.events[max(0, len(b.events)-maxEvents+1):], e)
 }
 
 func (b *Board) reportStandIns(j *job, known []StandIn) {
 	for _, standIn := range b.standIns() {
 		if !slices.Contains(known, standIn) {
-			b.report(j, Event{Kind: StoodIn, StandIn: b.withSlot(standIn), Exchangeable: b.awaitsExchange(standIn)})
+			b.report(j, Event{Kind: StoodIn, StandIn: standIn, Exchangeable: b.belief.May(b.machine.Centre(standIn.Square)).Has(standIn.For)})
 		}
 	}
 }
 
 // standIns compares the layout with the last placement that was reached.
 func (b *Board) standIns() (standIns []StandIn) {
-	shown, _ := b.machine.Survey(b.layout)
-	for _, square := range changedSquares(shown, b.reached) {
-		piece := b.reached[square]
-		if piece != physical.NoPiece && shown[square] == physical.NewPiece(piece.Colour(), physical.Pawn) {
+	shown, _ := b.machine.Survey(b.belief.Guess)
+	for _, square := range shown.Differences(b.reached) {
+		if piece := b.reached[square]; shown[square].PromotesTo(piece) && !slices.Contains(b.refilled, b.places[square]) {
 			standIns = append(standIns, StandIn{Square: square, For: piece})
 		}
 	}

@@ -5,18 +5,22 @@ import (
 	"errors"
 	"time"
 
-	"lodestone/physical"
+	"lodestone/internal/board/belief"
+	"lodestone/internal/board/journal"
 	"lodestone/plugins/motion"
 )
 
-// fail stops all motion after an error. The magnet is dealt with before anyone is asked to reach for a piece.
-func (b *Board) fail(kind FaultKind, err error, doubt *physical.Handover) {
+// fail stops all motion after an error.
+func (b *Board) fail(kind FaultKind, err error) { b.failInDrag(kind, err, nil) }
+
+// failInDrag deals with the magnet before anyone is asked to reach for a piece.
+func (b *Board) failInDrag(kind FaultKind, err error, unfinished *journal.Doubt) {
 	b.options.Log.Error("motion stopped", "error", err)
 	magnetOn := b.backend.MagnetMayBeOn()
 	b.update(func() {
 		b.stopping++
-		b.course, b.motion = nil, nil
-		b.setDoubt(doubt)
+		b.course, b.motion, b.sensing.drag, b.belief = nil, nil, nil, b.given(belief.Paused{})
+		b.setDoubt(unfinished)
 		b.fault.MagnetOn = magnetOn
 		if b.fault.Halted && kind == BackendFailed && !magnetOn {
 			kind = Halt // the halt is what made the call fail
@@ -24,7 +28,7 @@ func (b *Board) fail(kind FaultKind, err error, doubt *physical.Handover) {
 		b.raise(kind, err)
 	})
 	b.closeGantry(b.moving)
-	b.takeStock()
+	b.secureMagnet()
 	if kind != JournalFailed {
 		_ = b.record() // notes that the user was asked; any doubt is on disk already
 	}
@@ -37,7 +41,7 @@ func (b *Board) failCall(err error) {
 		b.update(func() { b.motion = nil })
 		return
 	}
-	b.fail(BackendFailed, err, nil)
+	b.fail(BackendFailed, err)
 }
 
 func (b *Board) closeGantry(ctx context.Context) {
@@ -51,17 +55,17 @@ func (b *Board) closeGantry(ctx context.Context) {
 	b.update(func() { b.link = Disconnected })
 }
 
-// takeStock tries to switch off a magnet that may be on, and notes what is known of it and the head. No gantry is open.
-func (b *Board) takeStock() {
+// secureMagnet tries to switch off a magnet that may be on, and notes what is known of it and the head. No gantry is open.
+func (b *Board) secureMagnet() {
 	if b.backend.MagnetMayBeOn() {
 		if err := b.backend.SwitchOff(context.Background()); err != nil && b.backend.MagnetMayBeOn() {
 			b.options.Log.Error("the magnet may be on", "error", err)
 		}
 	}
-	b.stockTakenAt = time.Now()
+	b.securedAt = time.Now()
 	magnetOn, headLost := b.backend.MagnetMayBeOn(), b.backend.HeadLost()
 	b.update(func() {
-		b.fault.MagnetOn, b.fault.HeadLost, b.feeling.stoppedAt = magnetOn, headLost, time.Now()
+		b.fault.MagnetOn, b.fault.HeadLost, b.sensing.stoppedAt = magnetOn, headLost, time.Now()
 		b.probe.due = time.Now().Add(probePeriod)
 	})
 }
@@ -106,7 +110,7 @@ func (b *Board) probeController(ctx context.Context) {
 	magnetOn := b.backend.MagnetMayBeOn()
 	b.update(func() {
 		if b.fault.MagnetOn {
-			b.feeling.stoppedAt = time.Now()
+			b.sensing.stoppedAt = time.Now()
 		}
 		b.fault.MagnetOn = magnetOn
 		b.probe = probe{wanted: b.probe.wanted && ctx.Err() != nil, due: time.Now().Add(probePeriod)}
@@ -124,11 +128,4 @@ func (b *Board) probeController(ctx context.Context) {
 			b.raise(NoController, err)
 		}
 	})
-}
-
-// isPlace reports whether a piece may stay at a point, which it may not where it was only moved aside.
-func (b *Board) isPlace(at physical.Point) bool {
-	_, onSquare := b.machine.SquareUnder(at)
-	_, onSlot := b.machine.SlotUnder(at)
-	return onSquare || onSlot || at == physical.OffTable
 }

@@ -22,15 +22,15 @@ func (b *Board) Halt() error {
 		unmarked = b.haltMark.SetDurably()
 	})
 	warning := time.AfterFunc(MagnetWarningTime, func() {
-		b.update(func() { b.fault.MagnetOn = b.fault.MagnetOn || b.motion != nil && b.motion.Piece != nil })
+		b.update(func() { b.fault.MagnetOn = b.fault.MagnetOn || b.motion != nil && b.motion.Magnet })
 	})
-	defer b.takeTurn()()
+	defer b.betweenSteps()()
 	warning.Stop()
 	if b.gantry != nil && b.gantry.Stay() != nil {
 		b.closeGantry(b.moving)
 	}
-	if b.gantry == nil && !b.stockTakenAt.After(began) {
-		b.takeStock()
+	if b.gantry == nil && !b.securedAt.After(began) {
+		b.secureMagnet()
 	}
 	unrecorded := b.record()
 	var fault Fault

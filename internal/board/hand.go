@@ -6,81 +6,128 @@ package board
 import (
 	"errors"
 	"slices"
+	"time"
 
+	"lodestone/internal/board/belief"
+	"lodestone/internal/board/journal"
 	"lodestone/pathing"
 	"lodestone/physical"
 )
 
+var errHandMoveUnclear = errors.New("a move was made by hand before the board showed its position, so it is not known where the pieces stand")
+
+// exchangeTime is how long the gantry waits for a person to begin the exchange of a promoted pawn, which most do within
+// two seconds.
+const exchangeTime = 3 * time.Second
+
+// exchange is a promoted pawn that the gantry leaves a person time for.
+type exchange struct {
+	at    physical.Point
+	until time.Time
+}
+
 // dueHandMove returns the first move by hand, if it can be recorded now.
 func (b *Board) dueHandMove() *job {
-	i := slices.IndexFunc(b.queue, func(j *job) bool { return j.HandFrom != nil })
+	i := slices.IndexFunc(b.queue, (*job).byHand)
 	switch {
 	case i < 0, b.tidyIsDue(), b.stopping > 0, b.fault.Kind == UnknownLayout, b.fault.Kind == JournalFailed:
 		return nil
-	case b.fault.Doubt != nil, len(b.fault.asked) > 0, b.course != nil && len(b.course.aside) > 0:
+	case b.fault.asksForPieces(), b.course != nil && len(b.course.aside) > 0:
 		return nil
 	case i == 0:
 		return b.queue[0]
-	case b.speed == 0 && !b.fault.Stands(), !b.allInPlace():
+	case b.speed == 0 && !b.fault.Stands(), !b.showsSquaresOf(*b.queue[i].HandFrom, b.queue[i].Want):
 		return nil
 	}
 	j := b.queue[i]
-	shown, _ := b.machine.Survey(b.layout)
-	for _, standIn := range b.standIns() {
-		shown[standIn.Square] = standIn.For
-	}
-	for _, square := range changedSquares(*j.HandFrom, j.Want) {
-		differs := func(earlier *job) bool { return earlier.Want[square] != j.HandFrom[square] }
-		if shown[square] != j.HandFrom[square] || slices.ContainsFunc(b.queue[:i], differs) {
+	for _, square := range j.HandFrom.Differences(j.Want) {
+		if slices.ContainsFunc(b.queue[:i], func(earlier *job) bool { return earlier.Want[square] != j.HandFrom[square] }) {
 			return nil
 		}
 	}
 	return j
 }
 
-func (b *Board) allInPlace() bool {
-	return !slices.ContainsFunc(b.layout.Pieces, func(p physical.Placed) bool { return !b.isPlace(p.At) })
+// showsSquaresOf reports whether the squares that a move changes are as they were before it, with no piece aside.
+func (b *Board) showsSquaresOf(from, to physical.Placement) bool {
+	shown, _ := b.machine.Survey(b.belief.Guess)
+	return b.allInPlace() && !slices.ContainsFunc(from.Differences(to), func(s physical.Square) bool {
+		return !b.belief.May(b.machine.Centre(s)).Has(from[s]) && !shown[s].PromotesTo(from[s])
+	})
 }
 
-func changedSquares(from, to physical.Placement) (squares []physical.Square) {
-	for square := range physical.Squares {
-		if from[square] != to[square] {
-			squares = append(squares, square)
+func (b *Board) allInPlace() bool {
+	return !slices.ContainsFunc(b.belief.Guess.Pieces, func(p physical.Placed) bool { return !b.isPlace(p.At) })
+}
+
+// afterHandMove returns the belief after a move. With sensors a person gets no instructions, and does as they like.
+func (b *Board) afterHandMove(from, to physical.Placement) (belief.Belief, error) {
+	switch {
+	case b.hasSensors() && b.showsSquaresOf(from, to):
+		if after, err := b.belief.Apply(belief.MovedByHand{From: from, To: to}); err == nil {
+			return after, nil
 		}
+	case b.shows(b.keepingStandIns(b.belief.Guess, to)):
+		return b.belief, nil
+	case !b.hasSensors():
+		after, err := b.asInstructed(from, to)
+		return b.given(belief.Arranged{Layout: after}), err
 	}
-	return squares
+	return b.belief, errHandMoveUnclear
 }
 
 func (b *Board) recordHandMove(j *job) {
-	before := b.layout
 	b.update(func() {
+		before, unmoved := b.belief.Guess, b.hasSensors() && b.reads(b.belief)
 		after, err := b.afterHandMove(*j.HandFrom, j.Want)
 		b.course = nil
-		switch unclear, slotsUnclear := errors.AsType[*slotsUnclearError](err); {
-		case errors.Is(err, errHandMoveUnclear):
-			b.askForAll(j, err)
+		if errors.Is(err, errHandMoveUnclear) {
+			b.askForAll(j)
 			return
-		case slotsUnclear:
-			b.askAboutSlots(j, after, unclear)
-			return
-		case err != nil:
+		} else if err != nil {
 			b.giveUp(j, err)
 			return
 		}
-		unmoved := b.feels() && b.reads(before)
-		b.layout = b.afterPromotion(after, j)
-		for _, square := range changedSquares(*j.HandFrom, j.Want) {
-			b.forgetLandings(b.machine.Centre(square))
-		}
-		b.clearSuspects(changedSquares(*j.HandFrom, j.Want))
+		b.belief = after
+		b.explainLandings(j)
 		if unmoved { // as when a GUI tells a simulated board of the move
-			b.simulateLayout()
+			b.simulateGuess()
 		}
 		b.report(j, Event{Kind: Recorded})
-		b.reportHandovers(j, before)
+		if !b.hasSensors() {
+			b.reportHandovers(j, before)
+		}
 		b.retireHandMove(j)
 	})
-	b.recordOrFail()
+	if err := b.record(); err != nil {
+		b.fail(JournalFailed, err)
+	}
+}
+
+// explainLandings takes off those that a move accounts for, and has the gantry wait for a pawn to be exchanged.
+func (b *Board) explainLandings(j *job) {
+	for _, square := range j.HandFrom.Differences(j.Want) {
+		at, piece := b.machine.Centre(square), j.Want[square]
+		if h := b.historyAt(at); piece != physical.NoPiece {
+			h.landings = max(0, h.landings-1)
+		}
+		promoted := square.Rank()%7 == 0 && slices.ContainsFunc(j.HandFrom.Differences(j.Want), func(s physical.Square) bool { return j.HandFrom[s].PromotesTo(piece) })
+		if promoted && !b.belief.May(at).Certain() && b.cell(at).Piece() != piece && !b.personDrags() {
+			b.exchange = exchange{at, time.Now().Add(exchangeTime)}
+		}
+	}
+}
+
+// askForAll asks for the whole placement after a move. With nothing to ask, or nobody, the job is left to the gantry.
+func (b *Board) askForAll(j *job) {
+	after, _, err := pathing.Arrange(b.machine, b.belief.Guess, j.Want)
+	if err != nil {
+		b.giveUp(j, err)
+	} else if handovers := handoversBetween(b.belief.Guess, after); b.options.Private || len(handovers) == 0 {
+		j.HandFrom, j.Move = nil, false
+	} else {
+		b.ask(journal.Question{Cause: errHandMoveUnclear.Error(), Handovers: handovers})
+	}
 }
 
 // retireHandMove leaves the gantry whatever the move did not do.
@@ -89,12 +136,12 @@ func (b *Board) retireHandMove(j *job) {
 	switch {
 	case i > 0:
 		for _, earlier := range b.queue[:i] {
-			for _, square := range changedSquares(*j.HandFrom, j.Want) {
+			for _, square := range j.HandFrom.Differences(j.Want) {
 				earlier.Want[square] = j.Want[square]
 			}
 		}
 		b.queue = b.queue.without(j)
-	case b.shows(b.keepingStandIns(b.layout, j.Want)):
+	case b.shows(b.keepingStandIns(b.belief.Guess, j.Want)):
 		b.finish(j)
 	default:
 		j.HandFrom, j.Move = nil, false
@@ -103,33 +150,6 @@ func (b *Board) retireHandMove(j *job) {
 		b.clearFault()
 	}
 }
-
-// reportHandovers tells the person what else to do than move their piece: where the one they took goes, and where the
-// one they promoted to waits.
-func (b *Board) reportHandovers(j *job, before physical.Layout) {
-	var fetch, putAway []physical.Handover
-	handovers := handoversBetween(before, b.layout)
-	b.noteTaken(handovers)
-	for _, h := range handovers {
-		_, fromSquare := b.machine.SquareUnder(h.From)
-		_, toSquare := b.machine.SquareUnder(h.To)
-		if b.feels() && (toSquare || h.To == physical.OffTable || b.cell(&b.feeling.Reading, h.To).Filled()) {
-			continue // they have done that
-		}
-		if !fromSquare {
-			fetch = append(fetch, h)
-		} else if !toSquare {
-			putAway = append(putAway, h)
-		}
-	}
-	b.putAway = slices.Concat(fetch, putAway) // in this order, since a fetch frees a slot that may be named next
-	for _, h := range b.putAway {
-		b.report(j, Event{Kind: HandedOver, Handover: h})
-	}
-}
-
-// Dismiss forgets what the last move by hand left for the person to do, since it is done.
-func (b *Board) Dismiss() { b.update(func() { b.putAway = nil }) }
 
 func handoversBetween(before, after physical.Layout) (handovers []physical.Handover) {
 	for i, now := range after.Pieces {
@@ -140,16 +160,8 @@ func handoversBetween(before, after physical.Layout) (handovers []physical.Hando
 	return handovers
 }
 
-// handed returns a layout after a person has made some handovers.
-func (b *Board) handed(layout physical.Layout, handovers ...physical.Handover) physical.Layout {
-	for _, h := range handovers {
-		layout = b.loosened(layout.With(h.Index, h.To), h.Index)
-	}
-	return layout
-}
-
 // shows reports whether the pieces stand in a placement, with pawns for those that the set lacks.
 func (b *Board) shows(want physical.Placement) bool {
-	after, _, err := pathing.Arrange(b.machine, b.layout, want)
-	return err == nil && len(handoversBetween(b.layout, after)) == 0
+	after, _, err := pathing.Arrange(b.machine, b.belief.Guess, want)
+	return err == nil && len(handoversBetween(b.belief.Guess, after)) == 0
 }

@@ -102,7 +102,9 @@ func (f *fixture) status() board.Status {
 func (f *fixture) until(what string, holds func() bool) {
 	f.t.Helper()
 	for deadline := time.Now().Add(10 * time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
-		require.True(f.t, time.Now().Before(deadline), "gave up waiting until %s: %+v", what, f.status().Fault)
+		if time.Now().After(deadline) {
+			f.t.Fatalf("gave up waiting on %s until %s: %#v", f.config.Source, what, f.status().Fault)
+		}
 	}
 }
 

@@ -33,7 +33,11 @@ type job struct {
 	drags   int  // so far
 	seconds float64
 	askedAt time.Time
+
+	pointsAt *physical.Point // it only wiggles the piece there
 }
+
+func (j *job) byHand() bool { return j.HandFrom != nil }
 
 // queue is the jobs that are waiting. The first is the one in hand.
 type queue []*job
@@ -67,6 +71,16 @@ func (b *Board) Divert(j Job, showLast bool) {
 	})
 }
 
+// Point has the gantry wiggle the piece on a square, after all that is waiting. It gives way to any hand, and does
+// nothing on a board that has stopped.
+func (b *Board) Point(square physical.Square) {
+	b.update(func() {
+		if !b.fault.Stands() && !b.personDrags() && b.stuck == nil {
+			b.push(Job{Want: b.wanted(), HandNext: true, Yields: true}).pointsAt = new(b.machine.Centre(square))
+		}
+	})
+}
+
 // TakeUp goes on with the work that the last process left unfinished, as any new job would.
 func (b *Board) TakeUp() { b.update(b.takeUpUnfinished) }
 
@@ -82,7 +96,7 @@ func (b *Board) Restore(j Job) {
 
 func (b *Board) push(given Job) *job {
 	j := &job{Job: given, askedAt: time.Now()}
-	b.feeling.overtaken = false
+	b.sensing.overtaken = false
 	b.queue, b.want = append(b.queue, j), &given.Want
 	if given.HandFrom == nil || given.Want != b.guess.from {
 		b.guess = guess{}

@@ -2,9 +2,11 @@ package board
 
 import (
 	"path/filepath"
+	"reflect"
 	"slices"
 	"time"
 
+	"lodestone/internal/board/belief"
 	"lodestone/internal/board/journal"
 	"lodestone/internal/machine/config"
 	"lodestone/internal/sys/atomicfile"
@@ -29,7 +31,7 @@ func JournalPath(home string, c *config.Config) string { return StatePath(home, 
 
 // Inspect returns the status that a board would start with. It changes nothing, so it needs no lock.
 func Inspect(options Options) Status {
-	b := &Board{options: options, machine: options.Config.Machine, backend: options.Backend, haltMark: journal.HaltMark(options.Journal)}
+	b := newBoard(options)
 	b.read()
 	status, _ := b.Status()
 	return status
@@ -57,23 +59,23 @@ func (b *Board) read() (changed bool) {
 	b.faults = state.Faults
 	b.fault = Fault{Halted: state.Halted || b.haltMark.IsSet(), HeadLost: b.backend.HeadLost(), MagnetOn: b.backend.MagnetMayBeOn()}
 	b.restore(state)
-	if state.Doubt != nil {
-		b.setDoubt(b.doubtOf(state.Doubt.Index, state.Doubt.To))
+	if b.setDoubt(state.Doubt); state.Doubt != nil {
 		b.fault.MagnetOn = b.fault.MagnetOn || !state.Asked && !b.options.Config.Backend.Simulated()
 	}
 	// After a board has stopped short, only a person can say whether the pieces were tidied.
 	stoppedShort := state.Doubt != nil || len(b.queue) > 0
 	tidy := b.options.Tidy && unusable == nil && !stoppedShort
 	if tidy {
-		b.layout, b.want, b.reached = b.machine.StartLayout(), nil, physical.StartPlacement()
-		b.pawnsMayBeSwapped, b.suspects = false, nil
+		b.want, b.reached = nil, physical.StartPlacement()
+		b.belief = b.given(belief.Arranged{Layout: b.machine.StartLayout()}, belief.Reached{Placement: b.reached})
 	}
-	crashed := b.fault.Doubt != nil || b.fault.HeadLost || b.options.Tidy && stoppedShort
+	crashed := state.Doubt != nil || b.fault.HeadLost || b.options.Tidy && stoppedShort
 	switch {
 	case unusable != nil:
 		b.raiseFound(UnknownLayout, unusable)
-	case state.Question != nil:
-		b.askAgain(*state.Question)
+	case state.Question.Asks():
+		b.ask(state.Question)
+		b.fault.Since = b.recordedAt
 	case b.fault.Halted:
 		b.raiseFound(Halt, nil)
 	case crashed || b.fault.MagnetOn:
@@ -81,23 +83,20 @@ func (b *Board) read() (changed bool) {
 	case len(b.queue) > 0:
 		b.raiseFound(Unfinished, nil)
 	}
-	b.fault.Unseen = (b.fault.Doubt != nil || b.fault.HeadLost) && !state.Asked
+	b.fault.Unseen = (state.Doubt != nil || b.fault.HeadLost) && !state.Asked
 	if b.fault.Unseen {
 		b.fault.Since = time.Now()
 	}
-	return tidy || b.fault.Unseen
+	return tidy || b.fault.Unseen || !reflect.DeepEqual(b.belief.Knowledge, state.Known)
 }
 
 func (b *Board) restore(state journal.State) {
-	b.layout, b.want = physical.Layout{Pieces: state.Pieces}, state.Want
-	b.pawnsMayBeSwapped, b.suspects = state.Confused, slices.Clone(state.Suspects)
-	for _, index := range state.Loose {
-		b.layout = b.layout.Loosened(index)
-	}
+	b.want = state.Want
+	b.recall(state.Known)
 	for _, j := range state.Jobs {
 		b.queue = append(b.queue, &job{Job: Job{Want: j.Want, HandFrom: j.HandFrom}, dormant: true})
 	}
-	b.reached, _ = b.machine.Survey(b.layout)
+	b.reached, _ = b.machine.Survey(b.belief.Guess)
 	switch {
 	case b.want == nil || len(b.queue) > 1:
 	case b.shows(*b.want) && state.Doubt == nil:
@@ -107,6 +106,13 @@ func (b *Board) restore(state journal.State) {
 	case len(b.queue) == 0: // it could not be planned
 		b.queue = queue{{Job: Job{Want: *b.want}, dormant: true}}
 	}
+	b.belief = b.given(belief.Reached{Placement: b.reached})
+}
+
+// recall begins the belief again, from what was known before a time that nothing watched.
+func (b *Board) recall(known belief.Knowledge) {
+	b.belief = belief.New(b.machine, peopleAt(b.options.Config), known)
+	b.belief = b.given(belief.Unwatched{})
 }
 
 // raiseFound is raise for what was there before this process started, and can be no newer than the files.
@@ -118,10 +124,10 @@ func (b *Board) raiseFound(kind FaultKind, cause error) {
 	}
 }
 
-// record writes the whole state. The caller holds the turn.
+// record writes the whole state. The caller holds the step lock.
 func (b *Board) record() error {
 	b.mu.Lock()
-	state, kind := b.journalState(b.layout, b.fault), b.fault.Kind
+	state, kind := b.journalState(b.belief, b.fault), b.fault.Kind
 	b.mu.Unlock()
 	if kind == UnknownLayout || kind == Closed {
 		return nil // the file stays as it is
@@ -129,26 +135,12 @@ func (b *Board) record() error {
 	return b.journal.Replace(state)
 }
 
-func (b *Board) recordOrFail() {
-	if err := b.record(); err != nil {
-		b.fail(JournalFailed, err, nil)
-	}
-}
-
-func (b *Board) journalState(layout physical.Layout, f Fault) journal.State {
+func (b *Board) journalState(believed belief.Belief, f Fault) journal.State {
 	state := journal.State{
-		Pieces: layout.Pieces, Aim: b.aim(), Halted: f.Halted, Asked: f.Doubt != nil || f.HeadLost, Faults: b.faults, Confused: b.pawnsMayBeSwapped,
+		Known: believed.Knowledge, Aim: b.aim(), Doubt: f.unfinished, Halted: f.Halted, Asked: f.unfinished != nil || f.HeadLost, Faults: b.faults,
 	}
-	if f.Doubt != nil {
-		state.Doubt = &journal.Doubt{Index: f.Doubt.Index, To: f.doubtEnd}
-	}
-	if f.unclear != "" {
-		state.Question = &journal.Question{Cause: f.unclear, Handovers: f.asked, Places: f.Slots}
-	}
-	for index := range layout.Pieces {
-		if layout.Loose(index) {
-			state.Loose = append(state.Loose, index)
-		}
+	if f.question.Cause != "" {
+		state.Question = f.question
 	}
 	return state
 }
@@ -156,7 +148,6 @@ func (b *Board) journalState(layout physical.Layout, f Fault) journal.State {
 // aim leaves out the jobs that a later process may skip, so that a long queue costs no more than a short one.
 func (b *Board) aim() journal.Aim {
 	aim, essential := journal.Aim{Want: b.want}, len(b.queue.essentials())
-	aim.Suspects = append(aim.Suspects, b.suspects...)
 	for i, j := range b.queue {
 		if i < essential || i == len(b.queue)-1 {
 			aim.Jobs = append(aim.Jobs, journal.Job{Want: j.Want, HandFrom: j.HandFrom})

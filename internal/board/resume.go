@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"lodestone/internal/board/belief"
 	"lodestone/physical"
 )
 
@@ -34,36 +35,32 @@ func (b *Board) Resume(ctx context.Context, number int) error {
 }
 
 func (b *Board) acknowledge(number int) error {
-	defer b.takeTurn()()
+	defer b.betweenSteps()()
 	b.mu.Lock()
 	fault := b.fault
 	b.mu.Unlock()
 	if fault.Number != number {
 		return fault.orNil()
 	}
-	defer b.update(b.simulateLayout)
+	defer b.update(b.simulateGuess)
 	return b.settle(fault, b.answered(fault))
 }
 
-// answered returns the layout once a person has done what a fault asks.
-func (b *Board) answered(fault Fault) physical.Layout {
-	layout := b.layout
+// answered returns the belief once a person has done what a fault asks.
+func (b *Board) answered(fault Fault) belief.Belief {
+	var unfinished belief.Handed
 	if fault.Doubt != nil {
-		layout = b.handed(layout, *fault.Doubt)
+		unfinished = belief.Handed{*fault.Doubt}
+	} else if fault.Look != nil {
+		unfinished = belief.Handed{{From: fault.Look[0], To: physical.OffTable}}
 	}
-	layout = b.handed(layout, fault.asked...)
-	for _, slot := range fault.Slots { // a hand may have refilled it
-		if i := pieceAt(layout, slot.At); i >= 0 {
-			layout = b.loosened(layout, i)
-		}
-	}
-	return layout
+	return b.given(belief.Paused{}, unfinished, belief.Handed(fault.question.Handovers), belief.Checked(fault.question.Places))
 }
 
-// settle ends a fault, now that the layout is known. A halt that comes meanwhile stands. The caller holds the turn.
-func (b *Board) settle(fault Fault, layout physical.Layout) (err error) {
+// settle ends a fault that has been answered. A halt that comes meanwhile stands. The caller holds the step lock.
+func (b *Board) settle(fault Fault, answered belief.Belief) (err error) {
 	b.mu.Lock()
-	state := b.journalState(layout, Fault{})
+	state := b.journalState(answered, Fault{})
 	b.mu.Unlock()
 	if err := b.journal.Replace(state); err != nil {
 		return err
@@ -72,13 +69,12 @@ func (b *Board) settle(fault Fault, layout physical.Layout) (err error) {
 		err = b.backend.HeadPlaced()
 	}
 	b.update(func() {
-		b.layout = layout
-		b.setDoubt(nil)
-		for _, h := range fault.asked {
-			b.forgetLandings(h.To)
+		for _, h := range fault.question.Handovers {
+			b.historyAt(h.To).landings = 0
 		}
-		b.fault.Handovers, b.fault.asked, b.fault.Slots, b.fault.unclear = nil, nil, nil, ""
-		b.fault.HeadLost = err != nil
+		b.belief, b.attendedAt = answered, time.Now()
+		f := b.fault
+		b.fault = Fault{Number: f.Number, Kind: f.Kind, Cause: f.Cause, Since: f.Since, Halted: f.Halted, MagnetOn: f.MagnetOn, HeadLost: err != nil}
 		if err == nil && b.fault.Number != fault.Number {
 			err = b.fault
 		}
@@ -94,7 +90,7 @@ func (b *Board) settle(fault Fault, layout physical.Layout) (err error) {
 
 // clearFault lets the board move again. The magnet is confirmed off as the backend opens, and is in doubt until then.
 func (b *Board) clearFault() {
-	b.fault, b.feeling.blockedAt = Fault{MagnetOn: b.fault.MagnetOn}, time.Time{}
+	b.fault, b.sensing.blockedAt = Fault{MagnetOn: b.fault.MagnetOn}, time.Time{}
 	if b.moving.Err() != nil && !b.closing {
 		b.allowMotion()
 	}

@@ -6,30 +6,38 @@ package board
 import (
 	"slices"
 
+	"lodestone/internal/board/belief"
 	"lodestone/physical"
 )
 
-// target returns what a job should leave on the squares. Only one that is more than a move replaces a stand-in.
-func (b *Board) target(j *job) physical.Placement {
-	if !j.Move && j.Want != b.reached {
-		return j.Want
+// target returns what a job should leave on the squares. Only one that is more than a move replaces a stand-in, and
+// short of the start position not one that may have been exchanged already.
+func (b *Board) target(j *job, believed belief.Belief) physical.Placement {
+	if j.Move || j.Want == b.reached {
+		return b.keepingStandIns(believed.Guess, j.Want)
 	}
-	return b.keepingStandIns(b.layout, j.Want)
+	want := j.Want
+	for _, p := range believed.Doubts {
+		if square, ok := b.machine.SquareUnder(p.At); ok && p.May.Has(want[square]) && !j.Want.IsStart() {
+			want[square] = believed.Guess.PieceOn(p.At)
+		}
+	}
+	return want
 }
 
 // keepingStandIns returns a placement that is at most a move away, with pawns for the pieces that they stand in for.
 func (b *Board) keepingStandIns(layout physical.Layout, want physical.Placement) physical.Placement {
-	if !b.feels() {
+	if !b.hasSensors() {
 		return want
 	}
 	standing, _ := b.machine.Survey(layout)
 	kept := want
 	for square, pawn := range standing {
 		switch was := b.reached[square]; {
-		case was != pawn && standsIn(pawn, want[square]): // it stays, or has got there already
+		case was != pawn && pawn.PromotesTo(want[square]): // it stays, or has got there already
 			kept[square] = pawn
-		case standsIn(pawn, was): // it moves, or is taken
-			for _, to := range changedSquares(b.reached, want) {
+		case pawn.PromotesTo(was): // it moves, or is taken
+			for _, to := range b.reached.Differences(want) {
 				if want[to] == was && standing[to] != was {
 					kept[to] = pawn
 				}
@@ -39,14 +47,9 @@ func (b *Board) keepingStandIns(layout physical.Layout, want physical.Placement)
 	return kept
 }
 
-func standsIn(pawn, piece physical.Piece) bool {
-	isOfficer := piece != physical.NoPiece && piece.Kind() != physical.Pawn && piece.Kind() != physical.King
-	return isOfficer && pawn == physical.NewPiece(piece.Colour(), physical.Pawn)
-}
-
 // onlyStandInsDiffer reports whether the pieces show a placement, but for pawns that were never exchanged.
 func (b *Board) onlyStandInsDiffer(want physical.Placement) bool {
-	standing, _ := b.machine.Survey(b.layout)
+	standing, _ := b.machine.Survey(b.belief.Guess)
 	return b.options.Config.Sensors.Present() && b.allInPlace() &&
-		!slices.ContainsFunc(changedSquares(standing, want), func(s physical.Square) bool { return !standsIn(standing[s], want[s]) })
+		!slices.ContainsFunc(standing.Differences(want), func(s physical.Square) bool { return !standing[s].PromotesTo(want[s]) })
 }

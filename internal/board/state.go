@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"lodestone/internal/board/journal"
 	"lodestone/physical"
 )
 
@@ -35,6 +36,7 @@ const (
 	UnknownLayout FaultKind = "unknown-layout" // only Assume ends it
 	HelpNeeded    FaultKind = "help"           // a person must make the handovers
 	Mismatch      FaultKind = "mismatch"       // the sensors do not feel what the record says; it ends once they do
+	Unwatched     FaultKind = "unwatched"      // no sensor can say that the pieces were not tidied, so a person must
 	Closed        FaultKind = "closed"
 )
 
@@ -49,8 +51,9 @@ type Fault struct {
 	HeadLost  bool                `json:",omitempty"` // the head must be put at (0, 0)
 	Doubt     *physical.Handover  `json:",omitempty"` // a piece whose drag did not finish, and where to put it
 	Handovers []physical.Handover `json:",omitempty"` // what a person must do, less what is felt to be done
-	Slots     []physical.Placed   `json:",omitempty"` // what each of these must hold, where no handover can be named
-	Sensed    bool                `json:",omitempty"` // the sensors will feel those made, so no resume is needed
+	Checks    []physical.Placed   `json:",omitempty"` // what each of these places must hold, less those that a hand has filled since
+	Look      []physical.Point    `json:",omitempty"` // the path of a look that did not finish, which must be cleared
+	Sensed    bool                `json:",omitempty"` // the sensors will feel the handovers and checks, so no resume is needed
 	Found     *physical.Point     `json:",omitempty"` // where the sensors have settled that the piece in doubt is
 	OffCentre bool                `json:",omitempty"` // they feel it where it is asked for, and no hand has put it there
 	Slipped   bool                `json:",omitempty"` // it stayed behind twice
@@ -59,9 +62,9 @@ type Fault struct {
 	Unseen bool      `json:",omitempty"` // it was found at start-up, and no earlier process has shown it
 	Since  time.Time `json:",omitzero"`  // before which nobody can have been shown it
 
-	doubtEnd physical.Point      // Doubt.To, before the sensors had a say
-	asked    []physical.Handover // Handovers, done or not
-	unclear  string              // why they are asked for, if that is a move by hand
+	raisedAt   time.Time        // in this process, so that a hand which was felt later may be answering it
+	unfinished *journal.Doubt   // the drag behind Doubt or Look
+	question   journal.Question // Handovers and Checks, done or not
 }
 
 // Stands reports whether there is a fault.
@@ -71,12 +74,15 @@ func (f Fault) Stands() bool { return f.Number != 0 }
 func (f Fault) Error() string { return "the board has stopped: " + cmp.Or(f.Cause, string(f.Kind)) }
 
 // OnlyHalted reports whether the board is halted, with every piece where the record says.
-func (f Fault) OnlyHalted() bool { return f.Kind == Halt && f.Doubt == nil && !f.MagnetOn }
+func (f Fault) OnlyHalted() bool { return f.Kind == Halt && f.unfinished == nil && !f.MagnetOn }
 
 // needsCheck reports whether a person must do or allow something, so that the fault may not end by itself.
 func (f Fault) needsCheck() bool {
-	return f.Halted || f.HeadLost || f.Doubt != nil || len(f.asked) > 0
+	return f.Halted || f.HeadLost || f.asksForPieces()
 }
+
+// asksForPieces reports whether hands may be changing the table in ways that the belief does not allow for yet.
+func (f Fault) asksForPieces() bool { return f.unfinished != nil || f.question.Asks() }
 
 // The refusals of a command that came at the wrong moment.
 var (
@@ -90,7 +96,7 @@ func (b *Board) state() State {
 		return Stopping
 	case b.fault.Halted:
 		return Halted
-	case b.fault.Kind == HelpNeeded, b.fault.Kind == Unfinished, b.fault.Kind == Mismatch:
+	case b.fault.Kind == HelpNeeded, b.fault.Kind == Unfinished, b.fault.Kind == Mismatch, b.fault.Kind == Unwatched:
 		return Waiting
 	case b.fault.Stands():
 		return Faulted
@@ -104,7 +110,7 @@ func (b *Board) state() State {
 // still does.
 func (b *Board) raise(kind FaultKind, cause error) {
 	b.faults++
-	b.fault.Number, b.fault.Since, b.fault.Unseen = b.faults, time.Now(), false
+	b.fault.Number, b.fault.Since, b.fault.raisedAt, b.fault.Unseen = b.faults, time.Now(), time.Now(), false
 	if b.fault.Kind == UnknownLayout || kind == Halt && b.fault.Kind != "" && b.fault.Kind != Unfinished {
 		return
 	}

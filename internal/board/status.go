@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"lodestone/internal/board/belief"
 	"lodestone/pathing"
 	"lodestone/physical"
 )
@@ -21,17 +22,26 @@ const (
 // Motion is a travel or a drag under way.
 type Motion struct {
 	Path    []physical.Point
-	Piece   *int // the index of the piece being dragged; nil with the magnet off
+	Magnet  bool
+	Piece   *int // the index of the piece being dragged; nil for a travel or a look
 	Began   time.Time
 	Seconds float64
+}
+
+// Unsure says what may stand within some distance of a point.
+type Unsure struct {
+	belief.Place
+	MM float64
 }
 
 // Status is the board at one moment.
 type Status struct {
 	State    State
 	Fault    Fault
-	Stuck    string // why the last placement could not be reached
-	Layout   physical.Layout
+	Stuck    string            // why the last placement could not be reached
+	Layout   physical.Layout   // the best guess
+	Unsure   []Unsure          // where that may be wrong
+	Asks     []physical.Placed // what each place must hold for the fault to be answered
 	StandIns []StandIn
 	Want     *physical.Placement // the last one asked for, if any
 	PutAway  []physical.Handover // what the last move by hand left for the person to do
@@ -56,18 +66,16 @@ func (b *Board) Status() (Status, <-chan struct{}) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	s := Status{
-		State: b.state(), Fault: b.fault, Layout: b.layout, StandIns: b.standIns(), Want: b.want, PutAway: b.putAway,
+		State: b.state(), Fault: b.fault, Layout: b.belief.Guess, StandIns: b.standIns(), Want: b.want, PutAway: b.putAway,
 		Link: b.link, Speed: b.speed, RestedAt: b.restedAt, Jobs: len(b.queue), Motion: b.motion, Felt: b.felt(), Gantry: b.course != nil,
 	}
-	for i, standIn := range s.StandIns {
-		s.StandIns[i] = b.withSlot(standIn)
-	}
+	s.Unsure, s.Asks = b.unsure(), b.asks(b.fault)
 	if b.stuck != nil {
 		s.Stuck = b.stuck.Error()
 	}
 	if c := b.course; c != nil {
 		s.Jobs, s.Drags, s.DragsDone = max(s.Jobs, 1), c.plan.Drags[c.next:], c.next
-		s.Seconds, s.SecondsLeft = c.plan.Seconds, b.machine.Seconds(b.layout.Head, s.Drags)
+		s.Seconds, s.SecondsLeft = c.plan.Seconds, b.machine.Seconds(b.belief.Guess.Head, s.Drags)
 		if b.motion != nil {
 			s.SecondsLeft -= min(b.motion.Seconds, time.Since(b.motion.Began).Seconds()*b.speed)
 		}
@@ -83,6 +91,20 @@ func (b *Board) Status() (Status, <-chan struct{}) {
 	}
 	s.SecondsQueued = float64(pieces) * b.typicalSeconds()
 	return s, b.changed
+}
+
+// unsure adds the whole path of a drag that did not finish to the belief's doubts.
+func (b *Board) unsure() (unsure []Unsure) {
+	for _, p := range b.belief.Unsure() {
+		unsure = append(unsure, Unsure{p, b.machine.HandErrorMM})
+	}
+	if drag, stepMM := b.fault.unfinished, b.machine.SquareMM/2; drag != nil {
+		for _, at := range pointsAlong(drag.Path, stepMM) {
+			may := b.belief.May(drag.Path[0]) | belief.Nothing
+			unsure = append(unsure, Unsure{belief.Place{At: at, May: may}, stepMM/2 + b.machine.HandErrorMM})
+		}
+	}
+	return unsure
 }
 
 func piecesMoved(from, to physical.Placement) int {

@@ -7,24 +7,26 @@ import (
 	"slices"
 	"time"
 
+	"lodestone/internal/board/belief"
+	"lodestone/internal/board/journal"
 	"lodestone/physical"
 )
 
 // tidiedSince returns since when the sensors show the start position, if only tidying can explain that.
 func (b *Board) tidiedSince() *time.Time {
-	f, start := &b.feeling, physical.StartPlacement()
+	f, start := &b.sensing, physical.StartPlacement()
 	switch {
 	case !f.Reading.Shows(start) && !f.Reading.Turned().Shows(start), b.tidyIsDue():
 		return nil
 	case f.assumedAt.After(f.touchedAt): // the person has yet to place the pieces as they said
 		return nil
-	case !b.fault.Stands() && slices.ContainsFunc(b.queue, func(j *job) bool { return j.HandFrom != nil }): // the record is behind
+	case !b.fault.Stands() && slices.ContainsFunc(b.queue, (*job).byHand): // the record is behind
 		return nil
 	case b.personDrags() && len(b.queue) > 0 && f.Reading.Shows(b.reached): // the simulator's move is not made yet
 		return nil
 	case b.fault.Kind != UnknownLayout && b.recordExplainsSquares():
 		return nil
-	case !f.handled:
+	case !f.touched:
 		return &time.Time{}
 	}
 	return new(f.touchedAt)
@@ -32,22 +34,15 @@ func (b *Board) tidiedSince() *time.Time {
 
 // recordExplainsSquares allows for a piece in doubt to be felt on any one square, or on none.
 func (b *Board) recordExplainsSquares() bool {
-	layout, doubt := b.layout, b.fault.Doubt
+	believed, doubt := b.belief, b.fault.Doubt
 	if doubt != nil {
-		layout = layout.With(doubt.Index, physical.OffTable)
+		believed = b.given(belief.Handed{{Index: doubt.Index, From: doubt.From, To: physical.OffTable}})
 	}
-	wrong := b.wrongSquares(layout)
-	return len(wrong) == 0 || doubt != nil && len(wrong) == 1 && pieceAt(layout, wrong[0]) < 0
+	wrong := b.wrongSquares(believed)
+	return len(wrong) == 0 || doubt != nil && len(wrong) == 1 && believed.Guess.PieceAt(wrong[0]) < 0
 }
 
-func (b *Board) wrongSquares(layout physical.Layout) []physical.Point {
-	return slices.DeleteFunc(b.differences(layout), func(at physical.Point) bool {
-		_, onSquare := b.machine.SquareUnder(at)
-		return !onSquare
-	})
-}
-
-// AcceptTidying has it recorded that the pieces stand in a start placement, with the spares at home, in place of all
+// AcceptTidying has it recorded that the pieces stand in a start placement, in place of all
 // that was asked for. It does not wait for the worker, which may be homing.
 func (b *Board) AcceptTidying(start physical.Placement) {
 	b.update(func() {
@@ -67,18 +62,24 @@ func (b *Board) dueTidying() *job {
 }
 
 func (b *Board) recordTidying(j *job) {
-	layout, err := b.arrangedByHand(j.Want)
-	if err == nil {
-		err = b.replaceLayout(layout, j.Want, j)
-	}
-	if err != nil {
-		b.fail(JournalFailed, err, b.doubt())
+	b.mu.Lock()
+	unsettled := b.unsettledByTidying(j.Want)
+	b.mu.Unlock()
+	if err := b.recordArranged(j.Want, j, unsettled); err != nil {
+		b.fail(JournalFailed, err)
 		b.update(func() { j.dormant = true })
 	}
 }
 
-func (b *Board) doubt() *physical.Handover {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.fault.Doubt
+// unsettledByTidying asks after each piece that a drag may have left off centre, and that no hand has put down since:
+// a person who tidies sees it on its square, and so does its sensor.
+func (b *Board) unsettledByTidying(start physical.Placement) (q journal.Question) {
+	for square, piece := range start {
+		at, drag := b.places[square], b.fault.unfinished
+		offCentre := b.asideNear(b.belief.Guess, at) || drag != nil && b.magnetMayBeFelt(drag.Path, at)
+		if piece != physical.NoPiece && offCentre && !b.feltIsCentred() && !b.sensing.places[square].landedAt.After(b.fault.raisedAt) {
+			q.Cause, q.Places = "a piece may be off centre", append(q.Places, physical.Placed{Piece: piece, At: at})
+		}
+	}
+	return q
 }

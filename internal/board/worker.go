@@ -3,33 +3,19 @@ package board
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
-	"lodestone/internal/board/safety"
-	"lodestone/pathing"
-	"lodestone/physical"
+	"lodestone/internal/board/belief"
 )
 
 // pauseSeconds is how long a game's last position stays up before the reset.
 const pauseSeconds = 2
 
-// course is a plan that is being carried out.
-type course struct {
-	job   *job
-	plan  physical.Plan
-	next  int          // of plan.Drags
-	aside map[int]bool // the pieces that have made room and are not back yet
-
-	underPiece bool    // the head has travelled to the start of the next drag
-	seconds    float64 // of that drag, with the travel
-}
-
 // work is the one goroutine that moves the gantry. It takes a step at a time, and at most one drag in a step.
 func (b *Board) work() {
 	defer close(b.done)
 	for over := false; !over; {
-		release := b.takeTurn()
+		release := b.betweenSteps()
 		b.mu.Lock()
 		changed := b.changed
 		step, again := b.nextStep()
@@ -79,7 +65,7 @@ func (b *Board) nextStep() (step func(), again time.Time) {
 	if j := b.dueHandMove(); j != nil {
 		return func() { b.recordHandMove(j) }, again
 	}
-	for _, next := range []func() (func(), time.Time){b.nextProbe, b.nextInstead, b.nextNotice, b.nextMotion} {
+	for _, next := range []func() (func(), time.Time){b.nextProbe, b.nextTakeover, b.nextLateFind, b.nextEvidence, b.nextMotion} {
 		step, due := next()
 		if step != nil {
 			return step, due
@@ -115,6 +101,8 @@ func (b *Board) nextMotion() (step func(), again time.Time) {
 
 func (b *Board) nextOfJob(j *job) (step func(), again time.Time) {
 	switch shown := b.restedAt.Add(b.RealTime(pauseSeconds)); {
+	case b.mayHaveBeenTidied(j):
+		return func() { b.update(func() { b.raise(Unwatched, nil) }) }, again
 	case b.gantry == nil:
 		return b.open, again
 	case len(j.Visits) > 0:
@@ -125,18 +113,11 @@ func (b *Board) nextOfJob(j *job) (step func(), again time.Time) {
 		return nil, shown
 	}
 	// With nothing to drag there is nothing to wait for, and a person may have begun to move.
-	if shown, _ := b.machine.Survey(b.layout); shown == b.target(j) && j.drags == 0 && b.allInPlace() {
+	shown, _ := b.machine.Survey(b.belief.Guess)
+	if shown == b.target(j, b.belief) && j.drags == 0 && j.pointsAt == nil && b.allInPlace() && b.kindChecks(j) == nil {
 		return func() { b.update(func() { b.finish(j) }) }, again
 	}
 	return b.whenReady(func() { b.plan(j) })
-}
-
-// whenReady returns a step that needs the pieces to be where the record says, once the sensors agree.
-func (b *Board) whenReady(step func()) (func(), time.Time) {
-	if ok, instead, again := b.ready(); !ok {
-		return instead, again
-	}
-	return step, time.Time{}
 }
 
 func (b *Board) open() {
@@ -144,75 +125,24 @@ func (b *Board) open() {
 	gantry, err := b.backend.Open(b.moving)
 	if err != nil {
 		b.update(func() { b.link = Disconnected })
-		b.fail(BackendFailed, err, nil)
+		b.fail(BackendFailed, err)
 		b.update(func() { b.probe = probe{wanted: true} }) // to tell a missing controller from one that could not home
 		return
 	}
 	b.gantry = gantry
-	b.update(func() { b.link, b.layout.Head, b.fault.MagnetOn = Connected, gantry.Head(), false })
-}
-
-func (b *Board) planner(given pathing.Planner) pathing.Planner {
-	if given == nil {
-		return b.options.Planner
-	}
-	return given
-}
-
-func (b *Board) plan(j *job) {
-	b.mu.Lock()
-	want, pawnsMayBeSwapped := b.target(j), b.pawnsMayBeSwapped
-	b.mu.Unlock()
-	machine, planner := b.machine, b.planner(j.Planner)
-	if wide := withWidePawns(machine); pawnsMayBeSwapped && wide.BaseMM != machine.BaseMM {
-		machine, planner = wide, pathing.ForMachine(planner, wide)
-	}
-	plan, err := pathing.PlanWithHelp(machine, planner, b.layout, want)
-	if err == nil && len(plan.Remove) == 0 {
-		err = safety.Check(machine, b.layout, plan.Drags)
-	}
-	switch {
-	case err != nil:
-		b.update(func() { b.giveUp(j, err) })
-	case len(plan.Remove) > 0: // it is planned again once they are gone
-		b.ask(j, plan.Remove)
-	case len(plan.Drags) > 0:
-		b.update(func() { b.course = &course{job: j, plan: plan, aside: map[int]bool{}} })
-	case len(plan.Return) > 0:
-		b.ask(j, plan.Return)
-	default:
-		b.update(func() { b.finish(j) })
-	}
-}
-
-// ask stops until a person has done what the gantry cannot.
-func (b *Board) ask(j *job, handovers []physical.Handover) {
-	b.update(func() {
-		if b.options.Private {
-			b.layout = b.handed(b.layout, handovers...)
-			for _, h := range handovers {
-				b.report(j, Event{Kind: HandedOver, Handover: h})
-			}
-			return
-		}
-		b.fault.Handovers, b.fault.asked = handovers, handovers
-		b.fault.Sensed = !slices.ContainsFunc(handovers, func(h physical.Handover) bool { return !b.sensed(h.From) && !b.sensed(h.To) })
-		b.raise(HelpNeeded, nil)
-	})
+	b.update(func() { b.link, b.belief.Guess.Head, b.fault.MagnetOn = Connected, gantry.Head(), false })
 }
 
 // finish takes a job that is done off the queue, and reports it with each pawn that has begun to stand in.
 func (b *Board) finish(j *job) {
 	before := b.standIns()
-	b.queue, b.reached, b.stuck = b.queue.without(j), j.Want, nil
-	if isStart(j.Want) {
-		b.pawnsMayBeSwapped = false
-	} else if j.Move && b.hasUntoldStandIn() {
-		b.pawnsMayBeSwapped = true
+	if j.Want != b.reached {
+		b.belief = b.given(belief.Reached{Placement: j.Want, Move: j.Move})
 	}
-	b.feeling.blockedAt = time.Time{}
+	b.belief, b.queue, b.reached, b.stuck = b.given(belief.Paused{}), b.queue.without(j), j.Want, nil
+	b.refilled, b.sensing.blockedAt = nil, time.Time{}
 	if j.drags > 0 || j.HandFrom != nil {
-		b.restedAt = time.Now()
+		b.restedAt, b.attendedAt = time.Now(), time.Now()
 	}
 	switch {
 	case j.HandFrom != nil:
@@ -226,7 +156,7 @@ func (b *Board) finish(j *job) {
 }
 
 func (b *Board) giveUp(j *job, err error) {
-	b.queue, b.stuck = b.queue.without(j), fmt.Errorf("the board stays as it is: %w", err)
+	b.belief, b.queue, b.stuck = b.given(belief.Paused{}), b.queue.without(j), fmt.Errorf("the board stays as it is: %w", err)
 	b.report(j, Event{Kind: Stuck, Err: b.stuck})
 }
 

@@ -5,7 +5,6 @@ package game
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"lodestone/internal/board"
@@ -33,7 +32,6 @@ type Illegal struct {
 	Move    *rules.Move       `json:",omitempty"` // where it is plain what went where
 	Why     string            `json:",omitempty"` // that is no move
 	PutBack bool              `json:",omitempty"` // the gantry undoes it
-	Undoing *rules.Move       `json:",omitempty"` // a capture or promotion of which it may be an unread takeback, with slots used
 }
 
 // handReader is the recogniser, and what it has been told.
@@ -42,7 +40,6 @@ type handReader struct {
 	live       bool // it has been given every reading since it was reset
 	options    recognise.Options
 	gameNumber int
-	turned     bool // that game's pieces are turned round
 	hand       Hand
 	glimpse    *rules.Game // with the pending move played, so that the engine can start on it
 	last       sense.Reading
@@ -75,9 +72,6 @@ func (t *Table) tickHand(status board.Status) (again time.Time) {
 	if status.Gantry || status.Fault.Stands() && !status.Fault.OnlyHalted() || status.Stuck != "" {
 		if puttingBack := r.hand.Illegal != nil && r.hand.Illegal.PutBack && t.readerHasGame(); !puttingBack {
 			t.setHand(Hand{})
-		}
-		if status.Fault.Stands() {
-			t.suspectTakeback()
 		}
 		r.live = false
 		return again
@@ -123,7 +117,7 @@ func (t *Table) resetReader(options recognise.Options) {
 	}
 	r.gestures.claim, r.gestures.since = nil, time.Now()
 	r.recogniser.Reset(t.Game.Moves, options)
-	r.live, r.options, r.gameNumber, r.turned = true, options, t.Game.Number, t.Game.Turned
+	r.live, r.options, r.gameNumber = true, options, t.Game.Number
 	r.log.begin(t.Game.Moves)
 	t.setHand(Hand{})
 }
@@ -202,10 +196,13 @@ func (t *Table) playFelt(e recognise.Move) {
 	}
 }
 
+// takeBackFelt tells the board of each ply, since a piece that one brings back the next may take away.
 func (t *Table) takeBackFelt(earlier *rules.Game) {
-	shown := t.Game.placement(t.Game.Moves.Position())
+	g, later := &t.Game, t.Game.Moves
 	t.SetMoves(earlier, false)
-	t.Board.Add(board.Job{Want: t.Game.placement(earlier.Position()), HandFrom: &shown, Move: true})
+	for ply := later.Ply(); ply > earlier.Ply(); ply-- {
+		t.Board.Add(board.Job{Want: g.placement(later.At(ply - 1).Position()), HandFrom: new(g.placement(later.At(ply).Position())), Move: true})
+	}
 	t.Publish(Event{Kind: TookBack, Step: earlier})
 }
 
@@ -221,10 +218,6 @@ func (t *Table) rejectIllegal(e recognise.Illegal) {
 		// the game, they may be tidying up.
 		illegal.PutBack = t.reader.options.ByHand != [2]bool{} && !t.Game.Result.Over() && !t.Config.PersonDrags()
 	}
-	if !e.Plain {
-		illegal.Undoing = undoneWithSlots(t.Game.Moves, e.Squares)
-		t.suspectTakeback()
-	}
 	t.setHand(Hand{Illegal: illegal})
 	if !illegal.PutBack {
 		return
@@ -236,29 +229,4 @@ func (t *Table) rejectIllegal(e recognise.Illegal) {
 	t.Board.Add(board.Job{Want: wrong, HandFrom: &right, Move: true})
 	t.Board.Add(board.Job{Want: right, Move: true, Yields: true})
 	t.reader.live = false
-}
-
-// suspectTakeback tells the board which moves a hand may be undoing, when what it does cannot be read. If the game has
-// changed and the gantry could not follow, the pieces are still those of the game that was last watched.
-func (t *Table) suspectTakeback() {
-	for _, g := range []*Game{&t.Game, {Moves: t.reader.recogniser.Game(), Turned: t.reader.turned}} {
-		var placements []physical.Placement
-		for ply := g.Moves.Ply(); ply >= max(0, g.Moves.Ply()-recognise.MaxTakebackPlies); ply-- {
-			placements = append(placements, g.placement(g.Moves.At(ply).Position()))
-		}
-		t.Board.SuspectTakeback(placements)
-	}
-}
-
-// undoneWithSlots returns the last move, if it took a piece off the board and its first square is among those that differ.
-func undoneWithSlots(moves *rules.Game, differing []physical.Square) *rules.Move {
-	if moves.Ply() == 0 {
-		return nil
-	}
-	last := moves.Last()
-	captured := moves.At(moves.Ply() - 1).Position().Placement()[last.To] != physical.NoPiece
-	if (captured || last.Promotion != physical.Unknown) && slices.Contains(differing, last.From) {
-		return &last
-	}
-	return nil
 }

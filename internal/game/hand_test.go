@@ -22,6 +22,7 @@ import (
 func withSensors(c *config.Config) {
 	c.Backend.Name = "grbl"
 	c.Sensors = config.Sensors{Name: "lines", Settle: 150 * time.Millisecond, ReachMM: 0.35 * c.Machine.SquareMM}
+	c.Machine.SensorMM = c.Sensors.ReachMM
 }
 
 func onSensedTable(t *testing.T, preset string, test func(*table)) {
@@ -236,18 +237,17 @@ func TestAGUIsGoIsAnsweredByHandHoweverLongThatTakes(t *testing.T) {
 	})
 }
 
-func TestATakebackFromOneOfTwoSlotsIsAskedFor(t *testing.T) {
+func TestAVictimThatIsPutBackFirstAfterAFallIsNoCapture(t *testing.T) {
 	onSensedTable(t, "lanes", func(b *table) {
-		b.start("startpos", players(player.Hand, player.Page))
-		b.enter("e4 d5 a3 dxe4 f3 exf3")
-		stored := slices.IndexFunc(b.desk.State().Pieces, func(p physical.Placed) bool {
-			_, onSlot := b.machine.SlotUnder(p.At)
-			return onSlot && p.Piece == 'P'
-		})
-		b.carry("f3", "e4")
-		b.desk.Put(stored, b.at("f2"))
-		time.Sleep(time.Minute)
-		assert.Contains(t, b.status().Board.Fault.Cause, "from which slot")
+		b.start("startpos", players(player.Hand, player.Hand))
+		b.playByHand("e4", "d5")
+		white, black := b.desk.Lift(b.at("e4")), b.lift("d5")
+		time.Sleep(time.Second)
+		b.desk.Put(black, b.at("d5"))
+		time.Sleep(2 * time.Second)
+		assert.Equal(t, 2, b.status().Ply)
+		b.desk.Put(white, b.at("e4"))
+		b.requireShows("e2e4 d7d5")
 	})
 }
 

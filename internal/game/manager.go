@@ -51,7 +51,7 @@ func New(options Options) *Manager {
 	}}
 	t.restore()
 	t.display, t.toldResult = display{turned: t.Game.Turned}, t.Game.Result
-	t.reader.recogniser, t.reader.turned = recognise.New(t.Game.Moves, recognise.Options{}), t.Game.Turned
+	t.reader.recogniser = recognise.New(t.Game.Moves, recognise.Options{})
 	m.running.Go(m.run)
 	return m
 }

@@ -1,11 +1,13 @@
 package game_test
 
-// A seeded person captures, puts victims away and takes moves back, in any order that the manual allows.
+// A seeded person plays whole games on the desk, through the recogniser, the belief and the planner: they use the slots,
+// promote, take back, switch off, and do what they are asked.
 
 import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -24,55 +26,68 @@ var handSeeds = flag.Int("hand-seeds", 6, "the number of random games to play by
 // person plays White by hand, against moves that are entered for Black.
 type person struct {
 	*table
-	random *rand.Rand
-	game   *rules.Game
+	random    *rand.Rand
+	game      *rules.Game
+	questions int
 }
 
-func newPerson(b *table, seed int) *person {
-	return &person{b, rand.New(rand.NewPCG(uint64(seed), 0)), b.rest().Game.Moves}
-}
-
-func TestRandomHandsKeepTheRecordTrue(t *testing.T) {
+func TestRandomHandsNeverMeetTheGantrysPiece(t *testing.T) {
 	for seed := range *handSeeds {
-		preset, slots := []string{"lanes", "tournament"}[seed%2], 16*(seed%3)
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			onChangedTable(t, preset, "", func(c *config.Config) { withSensors(c); c.Sensors.Slots = slots }, func(b *table) {
+			t.Parallel()
+			adjust := func(c *config.Config) { withSensors(c); c.Sensors.Slots = []int{0, 0, 0, 16, 32}[seed%5] }
+			onChangedTable(t, []string{"lanes", "tournament", "compact"}[seed%3], filepath.Join(t.TempDir(), "journal"), adjust, func(b *table) {
+				if seed%7 == 6 {
+					b.desk.KnowPieces()
+				}
 				time.Sleep(time.Second)
+				b.start([]string{"startpos", "r2qkbnr/pP1ppppp/2p5/8/8/5P2/P1PPP1pP/RNBQKB1R w"}[seed/3%2], players(player.Hand, player.Page))
+				p := &person{table: b, random: rand.New(rand.NewPCG(uint64(seed), 0)), game: b.rest().Game.Moves}
+				p.playGame()
 				b.start("startpos", players(player.Hand, player.Page))
-				p := newPerson(b, seed)
-				for range 20 {
-					if p.mayTakeBack() && p.random.IntN(3) == 0 {
-						p.undo()
-						p.undo()
-						p.check()
-					} else if !p.play(p.moveByHand) || !p.play(p.enterMove) {
-						return
-					}
+				p.game, p.questions = rules.NewGame(rules.Start()), 0
+				p.check()
+				require.LessOrEqual(t, p.questions, 1, "the reset asks once")
+				for _, home := range b.machine.StartLayout().Pieces[:32] {
+					require.Equal(t, home.Piece, p.pieceNear(home.At), b.machine.Describe(home.At))
 				}
 			})
 		})
 	}
 }
 
-func (p *person) pause() { time.Sleep(time.Duration(200+p.random.IntN(300)) * time.Millisecond) }
-
-// play makes a move of one piece, most often a capture, and reports whether there was one.
-func (p *person) play(move func(rules.Move)) bool {
-	position := p.game.Position()
-	var plain, captures []rules.Move
-	for _, m := range position.Moves() {
-		want := position.Placement()
-		want[m.From], want[m.To] = physical.NoPiece, want[m.From]
-		if position.After(m).Placement() != want {
-			continue
-		}
-		plain = append(plain, m)
-		if position.Placement()[m.To] != physical.NoPiece {
-			captures = append(captures, m)
+func (p *person) playGame() {
+	for range 14 {
+		switch roll := p.random.IntN(12); {
+		case roll < 3 && p.mayTakeBack():
+			p.undo()
+			p.undo()
+			p.check()
+		case roll == 3:
+			p.restart()
+			p.check()
+		case !p.play(p.moveByHand) || !p.play(p.enterMove):
+			return
 		}
 	}
-	if captures != nil && p.random.IntN(4) > 0 {
-		plain = captures
+}
+
+func (p *person) pause() { time.Sleep(time.Duration(200+p.random.IntN(300)) * time.Millisecond) }
+
+// play makes a move of one piece, most often a capture or a promotion, and reports whether there was one.
+func (p *person) play(move func(rules.Move)) bool {
+	position := p.game.Position()
+	var plain, eventful []rules.Move
+	for _, m := range position.Moves() {
+		if len(position.Placement().Differences(position.After(m).Placement())) > 2 || m.Promotion != physical.Unknown && m.Promotion != physical.Queen {
+			continue
+		}
+		if plain = append(plain, m); position.Captured(m) != physical.NoPiece || m.Promotion != physical.Unknown {
+			eventful = append(eventful, m)
+		}
+	}
+	if eventful != nil && p.random.IntN(4) > 0 {
+		plain = eventful
 	}
 	if plain == nil || p.game.Outcome().Over() {
 		return false
@@ -90,87 +105,113 @@ func (p *person) enterMove(m rules.Move) {
 
 func (p *person) moveByHand(m rules.Move) {
 	victim := -1
-	if p.game.Position().Placement()[m.To] != physical.NoPiece {
+	if p.game.Position().Captured(m) != physical.NoPiece {
 		victim = p.lift(m.To.String())
 	}
 	p.carry(m.From.String(), m.To.String())
-	free := slices.DeleteFunc(slices.Clone(p.machine.Slots[:p.config.Sensors.Slots]), func(at physical.Point) bool { return p.desk.PieceAt(at) >= 0 })
-	if victim >= 0 && len(free) > 0 && p.random.IntN(2) == 0 {
+	p.putAway(victim)
+	if m.Promotion == physical.Unknown || p.random.IntN(3) == 0 {
+		return
+	}
+	if queen := p.fetch('Q'); queen >= 0 {
+		pawn := p.lift(m.To.String())
+		p.desk.Put(queen, p.machine.Centre(m.To))
+		p.putAway(pawn)
+	}
+}
+
+func (p *person) putAway(piece int) {
+	free := slices.DeleteFunc(slices.Clone(p.machine.Slots), func(at physical.Point) bool { return p.desk.PieceAt(at) >= 0 })
+	if piece >= 0 && p.random.IntN(3) > 0 {
 		p.pause()
-		p.desk.Put(victim, free[p.random.IntN(len(free))])
+		p.desk.Put(piece, free[p.random.IntN(len(free))])
 	}
 }
 
 // mayTakeBack leaves out a reply that lands where White's move began: undoing that can look like a move.
 func (p *person) mayTakeBack() bool {
 	ply := p.game.Ply()
-	return ply > 4 && p.game.Last().To != p.game.At(ply-1).Last().From
+	return ply > 1 && p.game.Last().To != p.game.At(ply-1).Last().From
 }
 
 func (p *person) undo() {
 	m := p.game.Last()
 	p.game = p.game.At(p.game.Ply() - 1)
-	p.carry(m.To.String(), m.From.String())
+	before, piece := p.game.Position().Placement(), p.lift(m.To.String())
+	if m.Promotion != physical.Unknown && p.desk.State().Pieces[piece].Piece.Kind() != physical.Pawn {
+		p.putAway(piece)
+		piece = p.fetch(before[m.From])
+	}
+	p.desk.Put(piece, p.machine.Centre(m.From))
 	p.pause()
-	if victim := p.game.Position().Placement()[m.To]; victim != physical.NoPiece {
-		p.desk.Put(p.fetch(victim), p.machine.Centre(m.To))
+	if victim := before[m.To]; victim != physical.NoPiece {
+		if piece = p.fetch(victim); piece < 0 {
+			piece = p.fetch(physical.NewPiece(victim.Colour(), physical.Pawn))
+		}
+		p.desk.Put(piece, p.machine.Centre(m.To))
 		p.pause()
 	}
 }
 
-// fetch returns a piece from off the table, or else lifts any of its kind from a slot.
+// fetch lifts any piece of a kind that is off the board, and returns it or -1.
 func (p *person) fetch(kind physical.Piece) int {
 	pieces := p.desk.State().Pieces
-	if kept := slices.Index(pieces, physical.Placed{Piece: kind, At: physical.OffTable}); kept >= 0 {
-		return kept
-	}
-	slots := slices.DeleteFunc(slices.Clone(p.machine.Slots), func(at physical.Point) bool {
-		i := p.desk.PieceAt(at)
-		return i < 0 || pieces[i].Piece != kind
-	})
-	defer p.pause()
-	return p.desk.Lift(slots[p.random.IntN(len(slots))])
-}
-
-func (p *person) seeToSlots(slots []physical.Placed) {
-	for _, slot := range slots {
-		if i := p.desk.PieceAt(slot.At); i >= 0 && p.desk.State().Pieces[i].Piece != slot.Piece {
-			p.desk.Lift(slot.At)
+	for _, i := range p.random.Perm(len(pieces)) {
+		square, _ := p.machine.SquareUnder(pieces[i].At)
+		if pieces[i].Piece == kind && pieces[i].At.Distance(p.machine.Centre(square)) > p.machine.SquareMM*3/4 {
+			p.desk.Place(i, physical.OffTable)
+			p.pause()
+			return i
 		}
 	}
-	for _, slot := range slots {
-		if slot.Piece != physical.NoPiece && p.desk.PieceAt(slot.At) < 0 {
-			p.desk.Put(p.fetch(slot.Piece), slot.At)
-		}
-	}
-	require.NoError(p.t, p.games.Resume(p.t.Context(), 0))
+	return -1
 }
 
-// check does what the board asks, and requires each piece to stand as near its place as plans allow for.
+// check does what the board asks, and requires it to have the game and to believe the truth.
 func (p *person) check() {
-	time.Sleep(40 * time.Second)
-	for range 2 { // each ply of a takeback may raise a doubt
-		if slots := p.status().Board.Fault.Slots; slots != nil {
-			p.seeToSlots(slots)
-			time.Sleep(40 * time.Second)
+	for range 4 {
+		time.Sleep(5 * time.Minute)
+		asks := p.status().Board.Asks
+		for _, ask := range asks {
+			p.desk.Lift(ask.At)
+		}
+		for _, ask := range asks {
+			if p.pause(); ask.Piece != physical.NoPiece {
+				piece := p.fetch(ask.Piece)
+				require.NotEqual(p.t, -1, piece, "there is no %s to be had", ask.Piece.Name())
+				p.desk.Put(piece, ask.At)
+			}
+		}
+		if len(asks) > 0 {
+			p.questions++
+			time.Sleep(2 * time.Second)
+			require.NoError(p.t, p.games.Resume(p.t.Context(), 0))
 		}
 	}
-	status, table := p.status(), p.desk.State()
-	require.Empty(p.t, table.Accidents)
-	require.Equal(p.t, p.game.String(), status.Game.Moves.String())
-	require.Equal(p.t, board.AtRest, status.Board.State)
-	for i, recorded := range status.Board.Layout.Pieces {
-		if !recorded.OnTable() {
-			continue
+	require.Equal(p.t, p.game.String(), p.status().Game.Moves.String())
+	p.requireTruthIsBelieved()
+}
+
+func (b *table) pieceNear(at physical.Point) physical.Piece {
+	if i := b.desk.PieceAt(at); i >= 0 {
+		return b.desk.State().Pieces[i].Piece
+	}
+	return physical.NoPiece
+}
+
+// requireTruthIsBelieved requires each place to be as the record has it, or as the board admits that it may be.
+func (b *table) requireTruthIsBelieved() {
+	b.t.Helper()
+	status, table := b.status().Board, b.desk.State()
+	require.Empty(b.t, table.Accidents)
+	require.Equal(b.t, board.AtRest, status.State, "%+v", status.Fault)
+	require.Empty(b.t, status.Stuck)
+	for _, at := range b.machine.Places() {
+		truth, guess := b.pieceNear(at), status.Layout.PieceAt(at)
+		if i := slices.IndexFunc(status.Unsure, func(u board.Unsure) bool { return u.At == at }); i >= 0 {
+			require.True(b.t, status.Unsure[i].May.Has(truth), "%s holds %q, and may hold %q", b.machine.Describe(at), truth, status.Unsure[i].May)
+		} else if require.Equal(b.t, truth.String(), status.Layout.PieceOn(at).String(), b.machine.Describe(at)); guess >= 0 && !status.Layout.Loose(guess) {
+			require.True(b.t, table.Pieces[b.desk.PieceAt(at)].At.Same(at), "%s is off centre", b.machine.Describe(at))
 		}
-		where, errorMM := p.machine.Describe(recorded.At), physical.CentredMM
-		if status.Board.Layout.Loose(i) {
-			errorMM += p.machine.HandErrorMM
-		}
-		found := p.desk.PieceAt(recorded.At)
-		require.NotEqual(p.t, -1, found, where)
-		standing := table.Pieces[found]
-		require.Equal(p.t, recorded.Piece, standing.Piece, where)
-		require.LessOrEqual(p.t, standing.At.Distance(recorded.At), errorMM, where)
 	}
 }

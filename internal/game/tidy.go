@@ -28,7 +28,7 @@ func (t *Table) tickTidy(status board.Status) (again time.Time) {
 		return again
 	}
 	// A board that lags behind a fast game shows it without ever coming to rest.
-	playing := status.Motion != nil && status.Motion.Piece != nil && !status.Arranging && !mayBeTidied(felt)
+	playing := status.Motion != nil && status.Motion.Magnet && !status.Arranging && !mayBeTidied(felt)
 	if playing || Shown(status) && felt.Reading.Shows(t.standing(status)) {
 		t.display = display{turned: g.Turned}
 	}

@@ -66,7 +66,7 @@ func (v *View) sensorSummary(s game.Status) string {
 		return fmt.Sprint(len(felt.Wrong), " places differ from the record.")
 	case len(felt.Wrong) > 0:
 		return "Not as recorded: " + words.Page(v.Config.Machine).Places(felt.Wrong) + "."
-	case s.Board.Motion != nil && s.Board.Motion.Piece != nil, s.Board.Fault.MagnetOn:
+	case s.Board.Motion != nil && s.Board.Motion.Magnet, s.Board.Fault.MagnetOn:
 		return "They are not heeded while the magnet is on."
 	}
 	return "Every piece is felt where it should be."

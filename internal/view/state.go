@@ -27,6 +27,7 @@ type state struct {
 	tableState
 	gantryState
 	faultState
+	beliefState
 	noteState
 	Game    gameState     `json:"game"`
 	Sensors *sensorState  `json:"sensors"` // nil with none
@@ -44,6 +45,7 @@ func (v *View) describe(status game.Status, account lichess.Status, sheets *scor
 		tableState:  describeTable(m, status.Board, &status.Game),
 		gantryState: describeGantry(status.Board),
 		faultState:  describeFault(m, status.Board),
+		beliefState: describeBelief(m, status),
 		noteState:   describeNotes(m, status, v.portNote),
 		Game:        describeGame(status, sheets),
 		Coach:       coach.AdviceIn(v.Games),

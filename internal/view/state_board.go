@@ -63,7 +63,7 @@ func magnet(s board.Status) string {
 		return "may be on"
 	case s.State == board.Stopping:
 		return "unknown"
-	case s.Motion != nil && s.Motion.Piece != nil:
+	case s.Motion != nil && s.Motion.Magnet:
 		return "on"
 	}
 	return "off"
@@ -117,11 +117,11 @@ func remedies(s board.Status) []string {
 	switch kind := s.Fault.Kind; {
 	case !s.Fault.Stands(), s.State == board.Stopping, kind == board.Closed:
 		return []string{}
-	case kind == board.Mismatch && !s.Fault.Halted && !s.Fault.HeadLost: // it ends by itself
+	case kind == board.Mismatch && !s.Fault.Halted && !s.Fault.HeadLost && s.Fault.Look == nil: // it ends by itself
 		return []string{}
 	case kind == board.UnknownLayout:
 		return []string{"assume"}
-	case kind == board.Crashed, kind == board.Unfinished:
+	case kind == board.Crashed, kind == board.Unfinished, kind == board.Unwatched:
 		return []string{"resume", "assume"}
 	}
 	return []string{"resume"}

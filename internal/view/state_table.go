@@ -29,7 +29,7 @@ type standIn struct {
 
 type motion struct {
 	Path         []point `json:"path"`
-	Piece        *int    `json:"piece"`   // the one being dragged, with the magnet on
+	Piece        *int    `json:"piece"`   // the one being dragged, unless the magnet is off or only looks for one
 	Elapsed      float64 `json:"elapsed"` // in the gantry's seconds, as are the rest
 	Seconds      float64 `json:"seconds"`
 	Grab         float64 `json:"grab"`
@@ -66,7 +66,7 @@ func describeMotion(m *physical.Machine, status board.Status) *motion {
 		Path: each(now.Path, pointOf), Piece: now.Piece, Elapsed: time.Since(now.Began).Seconds() * status.Speed, Seconds: now.Seconds,
 		Acceleration: m.Gantry.AccelerationMMS2, LagMM: m.Magnet.LagMM,
 	}
-	if now.Piece != nil {
+	if now.Magnet {
 		described.Acceleration = m.Gantry.DragAcceleration()
 		described.Grab, described.Release = m.Magnet.DwellSeconds()
 	}

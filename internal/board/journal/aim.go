@@ -8,15 +8,8 @@ import (
 
 // Aim is what the board has left to do.
 type Aim struct {
-	Want     *physical.Placement // the last placement, if any
-	Jobs     []Job               // those still to reach
-	Suspects []Suspect           // the pieces still to ask after
-}
-
-// Suspect is a piece that a hand may have misplaced when it filled a square.
-type Suspect struct {
-	Index  int
-	Square physical.Square
+	Want *physical.Placement // the last placement, if any
+	Jobs []Job               // those still to reach
 }
 
 // Job is a placement to reach.
@@ -27,14 +20,9 @@ type Job struct {
 
 // aim is an Aim as it is stored. An empty placement is none.
 type aim struct {
-	Want     string    `json:"want,omitempty"`
-	Jobs     []job     `json:"jobs,omitempty"`
-	Suspects []suspect `json:"suspects,omitempty"`
-}
-
-type suspect struct {
-	Index  int    `json:"index"`
-	Square string `json:"square"`
+	Want     string     `json:"want,omitempty"`
+	Jobs     []job      `json:"jobs,omitempty"`
+	Suspects []struct{} `json:"suspects,omitempty"` // of version 2: an unread takeback may have swapped a pawn and its piece
 }
 
 type job struct {
@@ -52,9 +40,6 @@ func (a Aim) stored() *aim {
 	s := &aim{Want: text(a.Want)}
 	for _, j := range a.Jobs {
 		s.Jobs = append(s.Jobs, job{j.Want.String(), text(j.HandFrom)})
-	}
-	for _, p := range a.Suspects {
-		s.Suspects = append(s.Suspects, suspect{p.Index, p.Square.String()})
 	}
 	return s
 }
@@ -74,11 +59,6 @@ func (s *aim) read() (a Aim, problem error) {
 	a.Want = optional(s.Want)
 	for _, j := range s.Jobs {
 		a.Jobs = append(a.Jobs, Job{required(j.Want), optional(j.HandFrom)})
-	}
-	for _, p := range s.Suspects {
-		square, err := physical.ParseSquare(p.Square)
-		problem = errors.Join(problem, err)
-		a.Suspects = append(a.Suspects, Suspect{p.Index, square})
 	}
 	return a, problem
 }

@@ -2,13 +2,14 @@ package journal
 
 // The file is a header, then a record a line, each led by the CRC-32 of its JSON:
 //
-//	lodestone journal 2
+//	lodestone journal 3
 //	5d0c1a2e {"state":{"geometry":{...},"pieces":[{"piece":"R","at":[125,25]},...]}}
 //	0b7f33c1 {"aim":{"want":"rnbqkbnr/pppppppp/8/8/8/5N2/PPPPPPPP/RNBQKB1R","jobs":[...]}}
-//	91e4a6d0 {"begin":{"index":6,"at":[375,125]}}
+//	91e4a6d0 {"begin":{"index":6,"at":[375,125],"path":[[425,25],...]}}
 //	c2188f57 {"end":{"index":6,"at":[375,125]}}
 //
-// Version 1 has {"want":"..."} in place of the aim, and so does not say whether that was reached.
+// Version 1 has {"want":"..."} in place of the aim, and so does not say whether that was reached. Version 2 has no
+// doubts, only "confused" for a pawn and a piece that may be swapped, and neither has the path of a drag.
 
 import (
 	"bytes"
@@ -19,12 +20,13 @@ import (
 	"slices"
 	"strconv"
 
+	"lodestone/internal/board/belief"
 	"lodestone/physical"
 )
 
 const (
 	magic   = "lodestone journal "
-	version = 2
+	version = 3
 )
 
 // record has one field set.
@@ -37,15 +39,18 @@ type record struct {
 }
 
 type snapshot struct {
-	Geometry geometry  `json:"geometry"`
-	Pieces   []placed  `json:"pieces"`
-	Doubt    *move     `json:"doubt,omitempty"`
-	Halted   bool      `json:"halted,omitempty"`
-	Asked    bool      `json:"asked,omitempty"`
-	Loose    []int     `json:"loose,omitempty"`
-	Faults   int       `json:"faults,omitempty"`
-	Confused bool      `json:"confused,omitempty"`
-	Question *question `json:"question,omitempty"`
+	Geometry geometry     `json:"geometry"`
+	Pieces   []placed     `json:"pieces"`
+	Doubt    *move        `json:"doubt,omitempty"`
+	Halted   bool         `json:"halted,omitempty"`
+	Asked    bool         `json:"asked,omitempty"`
+	Loose    []int        `json:"loose,omitempty"`
+	Faults   int          `json:"faults,omitempty"`
+	Confused bool         `json:"confused,omitempty"` // of version 2
+	Doubts   []doubt      `json:"doubts,omitempty"`
+	Away     belief.Kinds `json:"away,omitempty"`
+	Astray   belief.Kinds `json:"astray,omitempty"`
+	Question *question    `json:"question,omitempty"`
 }
 
 // geometry is the part of a machine that gives a recorded place its meaning. Speeds and the like may change freely.
@@ -64,7 +69,24 @@ type placed struct {
 type move struct {
 	Index     int  `json:"index"`
 	At        xy   `json:"at"`
+	Path      []xy `json:"path,omitempty"`
 	Untouched bool `json:"untouched,omitempty"` // of an end: the drag was refused
+}
+
+func (d *Doubt) stored() *move {
+	if d == nil {
+		return nil
+	}
+	m := &move{Index: d.Index, At: pair(d.To)}
+	for _, p := range d.Path {
+		m.Path = append(m.Path, pair(p))
+	}
+	return m
+}
+
+type doubt struct {
+	At  xy           `json:"at"`
+	May belief.Kinds `json:"may"`
 }
 
 type xy [2]float64
@@ -118,11 +140,16 @@ func (r record) line() []byte {
 // encode ends with the aim even if there is none, so that the pieces are never in the last record.
 func encode(s State, m *physical.Machine) []byte {
 	whole := &snapshot{
-		Geometry: geometryOf(m), Pieces: stored(s.Pieces), Loose: s.Loose,
-		Halted: s.Halted, Asked: s.Asked, Faults: s.Faults, Confused: s.Confused, Question: s.Question.stored(),
+		Geometry: geometryOf(m), Pieces: stored(s.Known.Guess.Pieces), Away: s.Known.Away, Astray: s.Known.Astray,
+		Doubt: s.Doubt.stored(), Halted: s.Halted, Asked: s.Asked, Faults: s.Faults, Question: s.Question.stored(),
 	}
-	if s.Doubt != nil {
-		whole.Doubt = &move{Index: s.Doubt.Index, At: pair(s.Doubt.To)}
+	for index := range whole.Pieces {
+		if s.Known.Guess.Loose(index) {
+			whole.Loose = append(whole.Loose, index)
+		}
+	}
+	for _, p := range s.Known.Doubts {
+		whole.Doubts = append(whole.Doubts, doubt{pair(p.At), p.May})
 	}
 	return slices.Concat(fmt.Appendln(nil, magic+strconv.Itoa(version)), record{State: whole}.line(), record{Aim: s.Aim.stored()}.line())
 }
@@ -134,7 +161,7 @@ func decode(text []byte, m *physical.Machine) (State, error) {
 	if len(lines) < 2 || !bytes.HasPrefix(lines[0], []byte(magic)) {
 		return State{}, errors.New("it is damaged at its start")
 	}
-	if given := string(lines[0][len(magic):]); given != "1" && given != strconv.Itoa(version) {
+	if given := string(lines[0][len(magic):]); !slices.Contains([]string{"1", "2", strconv.Itoa(version)}, given) {
 		return State{}, fmt.Errorf("it is version %.20q, and this Lodestone reads versions 1 to %d", given, version)
 	}
 	// Unless it is whole but for a spoilt line end: that one may have been acted on.
@@ -152,7 +179,7 @@ func decode(text []byte, m *physical.Machine) (State, error) {
 			}
 		}
 		if err == nil {
-			state, err = r.apply(state)
+			state, err = r.apply(state, m)
 		}
 		if err != nil {
 			return State{}, fmt.Errorf("it is damaged at line %d: %w", i+2, err)
@@ -167,60 +194,4 @@ func parse(line []byte) (r record, err error) {
 		return r, errors.New("its checksum is wrong")
 	}
 	return r, json.Unmarshal(text, &r)
-}
-
-var (
-	errOutOfOrder = errors.New("a record is missing or out of order")
-	errUnlisted   = errors.New("it names a piece that it does not list")
-)
-
-// apply returns the state after a record.
-func (r record) apply(s State) (State, error) {
-	switch {
-	case r.State != nil:
-		return r.State.state()
-	case s.Pieces == nil:
-		return s, errOutOfOrder
-	case r.Want != nil && *r.Want == "":
-		s.Aim = Aim{}
-	case r.Want != nil:
-		return record{Aim: &aim{Want: *r.Want, Jobs: []job{{Want: *r.Want}}}}.apply(s)
-	case r.Aim != nil:
-		var err error
-		s.Aim, err = r.Aim.read()
-		return s, err
-	case r.Begin != nil && s.Doubt == nil && r.Begin.Index >= 0 && r.Begin.Index < len(s.Pieces):
-		s.Doubt = &Doubt{r.Begin.Index, r.Begin.At.point()}
-	case r.End != nil && s.Doubt != nil && s.Doubt.Index == r.End.Index:
-		s.Loose = slices.DeleteFunc(slices.Clone(s.Loose), func(i int) bool { return i == r.End.Index && !r.End.Untouched })
-		s.Pieces, s.Doubt = physical.Layout{Pieces: s.Pieces}.With(r.End.Index, r.End.At.point()).Pieces, nil
-	default:
-		return s, errOutOfOrder
-	}
-	return s, nil
-}
-
-func (whole *snapshot) state() (State, error) {
-	s := State{Loose: whole.Loose, Halted: whole.Halted, Asked: whole.Asked, Faults: whole.Faults, Confused: whole.Confused}
-	for _, p := range whole.Pieces {
-		piece, err := p.read()
-		if err != nil {
-			return s, err
-		}
-		s.Pieces = append(s.Pieces, piece)
-	}
-	if s.Pieces == nil {
-		return s, errors.New("it lists no pieces")
-	}
-	if slices.ContainsFunc(s.Loose, func(i int) bool { return i < 0 || i >= len(s.Pieces) }) {
-		return s, errUnlisted
-	}
-	var err error
-	if s.Question, err = whole.Question.read(s.Pieces); err != nil {
-		return s, err
-	}
-	if whole.Doubt != nil {
-		return record{Begin: whole.Doubt}.apply(s)
-	}
-	return s, nil
 }

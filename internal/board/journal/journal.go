@@ -1,7 +1,7 @@
-// Package journal keeps the layout on disk, so that it outlasts a kill or a power cut.
+// Package journal keeps the belief on disk, so that it outlasts a kill or a power cut.
 //
 // Each drag is recorded before it starts and after it ends, and every record is synced before the call returns. So
-// the file always says where every piece is, but for the one whose drag began and never ended.
+// the file always says what may stand where, but for the one whose drag began and never ended.
 package journal
 
 import (
@@ -14,6 +14,7 @@ import (
 	"reflect"
 	"strings"
 
+	"lodestone/internal/board/belief"
 	"lodestone/internal/sys/atomicfile"
 	"lodestone/physical"
 )
@@ -23,23 +24,24 @@ const maxBytes = 64 << 10
 
 // State is what a journal says.
 type State struct {
-	Pieces []physical.Placed
-	Loose  []int // the pieces that a person put down, and the gantry has not centred since
+	Known belief.Knowledge
 	Aim
-	Doubt  *Doubt // a drag that began and never ended
-	Halted bool
-	Asked  bool // the user has been shown what to do before resuming
-	Faults int  // how many there have been
-	// Confused says that a promoted pawn and its piece may each be recorded as the other.
-	Confused bool
-	Question *Question
+	Doubt    *Doubt // a drag that began and never ended
+	Halted   bool
+	Asked    bool // the user has been shown what to do before resuming
+	Faults   int  // how many there have been
+	Question Question
 }
 
-// Doubt is a piece that may be anywhere between its place in State.Pieces and To.
+// Doubt is a drag that has begun: its piece may be anywhere on the path.
 type Doubt struct {
-	Index int
+	Index int // of the piece in the guess, or Look
 	To    physical.Point
+	Path  []physical.Point
 }
+
+// Look is the Index of a drag that may have no piece. Replace ends it.
+const Look = -1
 
 // Journal is an open journal. It is for one goroutine at a time, and its caller keeps other processes out.
 // A nil *Journal records nothing.
@@ -63,7 +65,7 @@ type appender interface {
 // If the file is gone, damaged, of a later version or for another geometry, Open returns the journal together with the
 // error. Only Replace may then be called, and it keeps the old file under another name.
 func Open(path string, m *physical.Machine) (*Journal, error) {
-	j := &Journal{path: path, machine: m, state: State{Pieces: m.StartLayout().Pieces}}
+	j := &Journal{path: path, machine: m, state: State{Known: belief.Knowledge{Guess: m.StartLayout()}}}
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if markBeside(path, "recorded").IsSet() {
@@ -87,21 +89,19 @@ func Open(path string, m *physical.Machine) (*Journal, error) {
 func (j *Journal) State() State { return j.state }
 
 // Begin records that a piece is about to be dragged.
-func (j *Journal) Begin(index int, to physical.Point) error {
-	return j.add(record{Begin: &move{Index: index, At: pair(to)}})
-}
+func (j *Journal) Begin(d Doubt) error { return j.add(record{Begin: d.stored()}) }
 
 // End records that the piece being dragged has come to rest.
-func (j *Journal) End(index int, at physical.Point) error {
-	return j.add(record{End: &move{Index: index, At: pair(at)}})
-}
+func (j *Journal) End(at physical.Point) error { return j.end(move{At: pair(at)}) }
 
 // Withdraw records that the drag was refused, so that its piece is as it was.
-func (j *Journal) Withdraw(index int) error {
-	if j == nil {
-		return nil
+func (j *Journal) Withdraw() error { return j.end(move{Untouched: true}) }
+
+func (j *Journal) end(m move) error {
+	if j != nil && j.state.Doubt != nil {
+		m.Index = j.state.Doubt.Index
 	}
-	return j.add(record{End: &move{Index: index, At: pair(j.state.Pieces[index].At), Untouched: true}})
+	return j.add(record{End: &m})
 }
 
 // SetAim records where the board is heading, unless that is known already.
@@ -116,7 +116,7 @@ func (j *Journal) add(r record) error {
 	if j == nil {
 		return nil
 	}
-	state, err := r.apply(j.state)
+	state, err := r.apply(j.state, j.machine)
 	if err != nil {
 		return err
 	}

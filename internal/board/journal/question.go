@@ -4,12 +4,12 @@ import (
 	"lodestone/physical"
 )
 
-// Question is what a person has been told to do about a move by hand that was unclear. They may have done it already,
-// so a later process must ask for the same.
+// Question is what a person has been told to do about the pieces. They may have done it already, so a later process
+// must ask for the same.
 type Question struct {
 	Cause     string
 	Handovers []physical.Handover // that make the record true
-	Places    []physical.Placed   // what each must hold, if that was said in place of the handovers
+	Places    []physical.Placed   // what each must hold after them
 }
 
 // question is a Question as it is stored.
@@ -19,8 +19,11 @@ type question struct {
 	Places    []placed `json:"places,omitempty"` // with no piece for one that must be empty
 }
 
-func (q *Question) stored() *question {
-	if q == nil {
+// Asks reports whether there is anything to do.
+func (q Question) Asks() bool { return len(q.Handovers)+len(q.Places) > 0 }
+
+func (q Question) stored() *question {
+	if !q.Asks() {
 		return nil
 	}
 	s := &question{Cause: q.Cause, Places: stored(q.Places)}
@@ -30,14 +33,14 @@ func (q *Question) stored() *question {
 	return s
 }
 
-func (s *question) read(pieces []physical.Placed) (*Question, error) {
+func (s *question) read(pieces []physical.Placed) (q Question, err error) {
 	if s == nil {
-		return nil, nil
+		return q, nil
 	}
-	q := &Question{Cause: s.Cause}
+	q.Cause = s.Cause
 	for _, h := range s.Handovers {
 		if h.Index < 0 || h.Index >= len(pieces) {
-			return nil, errUnlisted
+			return q, errUnlisted
 		}
 		p := pieces[h.Index]
 		q.Handovers = append(q.Handovers, physical.Handover{Index: h.Index, Piece: p.Piece, From: p.At, To: h.At.point()})
@@ -45,9 +48,8 @@ func (s *question) read(pieces []physical.Placed) (*Question, error) {
 	for _, p := range s.Places {
 		place := physical.Placed{At: p.At.point()}
 		if p.Piece != "" {
-			var err error
 			if place, err = p.read(); err != nil {
-				return nil, err
+				return q, err
 			}
 		}
 		q.Places = append(q.Places, place)

@@ -69,18 +69,28 @@ func OfLayout(m *physical.Machine, l physical.Layout) Reading {
 	placement, _ := m.Survey(l)
 	r := Occupancy(placement)
 	for slot, at := range m.Slots[:min(len(m.Slots), len(r.Slots))] {
-		taken := slices.ContainsFunc(l.Pieces, func(p physical.Placed) bool { return p.At.Distance(at) <= physical.CentredMM })
-		r.Slots[slot] = Cell(sensor.Switch(taken))
+		r.Slots[slot] = Cell(sensor.Switch(l.PieceAt(at) >= 0))
 	}
 	return r
 }
 
-// Slot returns what is felt on any of the machine's slots.
-func (r Reading) Slot(index int) Cell {
-	if index < 0 || index >= len(r.Slots) {
-		return Unknown
+// Place returns what is felt on a square or a slot, by its index in Machine.Places.
+func (r *Reading) Place(index int) Cell {
+	if index < len(r.Squares) {
+		return r.Squares[index]
+	} else if slot := index - len(r.Squares); slot < len(r.Slots) {
+		return r.Slots[slot]
 	}
-	return r.Slots[index]
+	return Unknown
+}
+
+// SetPlace changes what Place returns, unless the place can have no sensor.
+func (r *Reading) SetPlace(index int, c Cell) {
+	if index < len(r.Squares) {
+		r.Squares[index] = c
+	} else if slot := index - len(r.Squares); slot < len(r.Slots) {
+		r.Slots[slot] = c
+	}
 }
 
 // Differences returns the squares on which the reading rules out what a placement has.

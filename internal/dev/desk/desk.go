@@ -30,6 +30,7 @@ type Desk struct {
 	plugins  []*Plugin
 	updates  chan sense.Update
 	reading  sense.Reading
+	delay    time.Duration
 	random   *rand.Rand
 }
 
@@ -81,9 +82,22 @@ func (d *Desk) change(do func()) {
 	}
 	if r != d.reading {
 		d.reading = r
-		d.updates <- sense.Update{At: time.Now(), Reading: r}
+		d.report(r)
 	}
 }
+
+func (d *Desk) report(r sense.Reading) {
+	updates := d.updates
+	if d.delay == 0 {
+		updates <- sense.Update{At: time.Now(), Reading: r}
+		return
+	}
+	d.delay += time.Nanosecond // keeps the readings of one instant in order
+	time.AfterFunc(d.delay, func() { updates <- sense.Update{At: time.Now(), Reading: r} })
+}
+
+// DelaySensors has each reading arrive late, as from a slow scanner.
+func (d *Desk) DelaySensors(by time.Duration) { d.change(func() { d.delay = by }) }
 
 // Sensors is one connection to the switches.
 type Sensors chan sense.Update

@@ -71,7 +71,7 @@ func (t *table) grab() {
 			return
 		}
 	}
-	if t.physics == nil {
+	if _, looks := t.machine.SlotUnder(t.head); !looks && t.physics == nil {
 		t.report("the magnet came on over no piece, at %v", t.head)
 	}
 }

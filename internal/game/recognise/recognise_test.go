@@ -150,7 +150,7 @@ func actOut(random *rand.Rand, p rules.Position, m rules.Move) (script string) {
 	for _, s := range put {
 		script += fmt.Sprintf(" +%v 20 -%v 20 +%v %d", s, s, s, pause(100, 400))
 	}
-	return script + " 1000"
+	return script + " 2500"
 }
 
 func TestRandomGamesAreReadWhole(t *testing.T) {

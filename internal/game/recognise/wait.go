@@ -17,6 +17,7 @@ const (
 	secondPieceWait = time.Second            // one that may be half of something: of castling, a takeback, the kings' gesture or a fall
 	gestureWait     = time.Second            // the kings in the centre, or the start position
 	ambiguousWait   = 2 * time.Second
+	fallenWait      = 2500 * time.Millisecond // a capture whose two pieces left together, as when they are knocked over
 	illegalWait     = 3 * time.Second
 	exchangeWait    = 5 * time.Second  // a pawn that is seen on the last rank, for the piece that will replace it
 	thinkingWait    = 10 * time.Second // a piece of the side to move, in the air
@@ -29,6 +30,8 @@ func (r *Recogniser) waitFor(m rules.Move) time.Duration {
 	switch {
 	case m.Promotion != physical.Unknown && r.contacts.felt.Squares[m.To].Piece().Kind() == physical.Pawn && !r.promotionChosen:
 		return exchangeWait
+	case r.fellTogether(m):
+		return fallenWait
 	case r.mayStartGesture(m), r.mayStartCastling(m), r.othersDisturbed(m), r.mayEndTakeback(m):
 		return secondPieceWait
 	case p.Captured(m) != physical.NoPiece || castles(p, m) || !r.couldGoOn(m):
@@ -51,6 +54,16 @@ func (r *Recogniser) carried(m rules.Move) bool {
 
 func (r *Recogniser) mayStartGesture(m rules.Move) bool {
 	return r.placement()[m.From].Kind() == physical.King && slices.Contains(centre, m.To)
+}
+
+// fellTogether reports whether a capture's two pieces left at about the same time, and its square then stayed empty for
+// longer than it does in a capture with two hands. The piece that is put back first may then be the victim.
+func (r *Recogniser) fellTogether(m rules.Move) bool {
+	const handTime, pickingUpTime = 200 * time.Millisecond, 500 * time.Millisecond
+	c := &r.contacts
+	apart, empty := c.leftAt[m.To].Sub(c.leftAt[m.From]), c.filledAt[m.To].Sub(c.leftAt[m.To])
+	slid := c.touched[towards(m.To, m.From)]
+	return c.lifts[m.To] == 1 && !slid && empty > pickingUpTime && apart > -handTime && apart < empty*2/5
 }
 
 // othersDisturbed reports whether pieces that a capture does not involve have been lifted, so that its two may only

@@ -56,35 +56,24 @@ func (v Voice) boardEvent(e board.Event, step *rules.Game) string {
 	case board.HandedOver:
 		return v.Handover(e.Handover)
 	case board.StoodIn:
-		return v.stoodIn(e)
+		return stoodIn(e)
 	}
 	return e.Err.Error()
 }
 
-func (v Voice) stoodIn(e board.Event) string {
-	if !e.Exchangeable {
-		return standsIn(e.StandIn)
+func stoodIn(e board.Event) string {
+	if e.Exchangeable {
+		return StandIn(e.StandIn) + ", until you exchange it"
 	}
-	text := standsIn(e.StandIn) + ", until you exchange it"
-	if slot := e.StandIn.Slot; slot != nil {
-		text += " with the one on " + v.Machine.Describe(v.Machine.Slots[*slot])
-	}
-	return text + ". If you have already, lift the piece and put it down again"
+	return StandIn(e.StandIn)
 }
 
 func lastMove(step *rules.Game) string {
 	return fmt.Sprint(step.Last(), " ", step.At(step.Ply() - 1).Position().Placement()[step.Last().From].Kind())
 }
 
-// StandIn says what a pawn stands for, and from which slot to exchange it.
+// StandIn says what a pawn stands for.
 func StandIn(s board.StandIn) string {
-	if s.Slot != nil {
-		return fmt.Sprintf("%s, until you exchange it with the one on slot %d", standsIn(s), *s.Slot+1)
-	}
-	return standsIn(s)
-}
-
-func standsIn(s board.StandIn) string {
 	return fmt.Sprintf("a pawn stands in for the %s on %v", s.For.Name(), s.Square)
 }
 

@@ -70,13 +70,15 @@ func (v Voice) Fault(f board.Fault) string {
 	switch {
 	case f.Kind == board.Mismatch && !f.Halted && !f.HeadLost && len(tasks) == 0 && f.Cause == "":
 		return text + ". The board carries on when they are as it shows them, with no move made since"
-	case (f.Kind == board.Mismatch || f.Sensed) && !f.Halted && !f.HeadLost:
+	case len(f.Checks) > 0 && f.Sensed && !f.Halted && !f.HeadLost:
+		return text + ". Lift each of those and put it down in the middle of its square, or " + v.resume
+	case (f.Kind == board.Mismatch || f.Sensed) && f.Look == nil && !f.Halted && !f.HeadLost:
 		return text + ". The board carries on when it reads right"
 	case len(tasks) > 0:
 		return text + ", then " + v.resume
 	case f.Kind == board.NoController && !f.Halted:
 		return text + ". The board carries on when the controller answers"
-	case f.Kind == board.Crashed || f.Kind == board.Unfinished:
+	case f.Kind == board.Crashed || f.Kind == board.Unfinished || f.Kind == board.Unwatched:
 		return text + ". To carry on, " + v.resume + "; if you have tidied the pieces, " + v.assume
 	}
 	return text + ". To carry on, " + v.resume
@@ -89,6 +91,7 @@ func (v Voice) cause(f board.Fault) string {
 	return cmp.Or(strings.ReplaceAll(f.Cause, "\n", "; "), map[board.FaultKind]string{
 		board.Crashed:    "the board was stopped short last time",
 		board.Unfinished: "the board was stopped before it had reached its position",
+		board.Unwatched:  "the board is about to move the pieces from where it left them",
 		board.HelpNeeded: "the board needs a hand",
 		board.Mismatch:   "the sensors did not feel what they should",
 		board.Closed:     "the board has been shut down",
@@ -99,11 +102,15 @@ func (v Voice) tasks(f board.Fault) (tasks []string) {
 	if f.HeadLost {
 		tasks = append(tasks, "the head's place is not known: with the motors switched off if they hold it, move it to (0, 0) by hand")
 	}
-	if f.Slots != nil {
-		tasks = append(tasks, v.slots(f.Slots))
-	}
 	for _, h := range f.Handovers {
 		tasks = append(tasks, v.Handover(h))
+	}
+	if len(f.Checks) > 0 {
+		tasks = append(tasks, v.checks(f.Checks))
+	}
+	if path := f.Look; path != nil {
+		from, to := v.Machine.Describe(path[0]), v.Machine.Describe(path[len(path)-1])
+		tasks = append(tasks, fmt.Sprintf("a drag from %s to %s did not finish: take any piece that it has moved off the table", from, to))
 	}
 	if d := f.Doubt; d != nil && f.Found == nil {
 		task := "put the " + d.Piece.Name() + " on " + v.Machine.Describe(d.To)
@@ -117,14 +124,14 @@ func (v Voice) tasks(f board.Fault) (tasks []string) {
 	return tasks
 }
 
-func (v Voice) slots(slots []physical.Placed) string {
-	states := make([]string, len(slots))
-	for i, slot := range slots {
+func (v Voice) checks(places []physical.Placed) string {
+	states := make([]string, len(places))
+	for i, place := range places {
 		state := "is empty"
-		if slot.Piece != physical.NoPiece {
-			state = "holds a " + slot.Piece.Name()
+		if place.Piece != physical.NoPiece {
+			state = "holds a " + place.Piece.Name()
 		}
-		states[i] = v.Machine.Describe(slot.At) + " " + state
+		states[i] = v.Machine.Describe(place.At) + " " + state
 	}
 	return "see that " + list(states, "and")
 }

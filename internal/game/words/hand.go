@@ -15,11 +15,7 @@ func Hand(h game.Hand) string {
 	case illegal != nil && illegal.Move != nil:
 		return fmt.Sprintf("the piece on %v belongs on %v", illegal.Move.To, illegal.Move.From)
 	case illegal != nil:
-		text := "the pieces show no legal move: look at " + list(illegal.Squares, "and")
-		if illegal.Undoing != nil {
-			text += fmt.Sprintf(". If you were taking back %v, put each piece back where it was, those on slots too, and begin again", *illegal.Undoing)
-		}
-		return text
+		return "the pieces show no legal move: look at " + list(illegal.Squares, "and")
 	case h.Candidates != nil:
 		return "if you have played " + list(h.Candidates, "or") + ", it was not seen: lift the piece and put it down again, or choose the move on the page"
 	case h.Confirm:

@@ -23,6 +23,8 @@ type Sensors struct {
 	ReachMM float64           // from its centre, the furthest that a sensor feels a piece
 	Settle  time.Duration     // from the coil going off until a reading can be trusted
 
+	CapturedOffSlots bool // the owner's word that people keep captured pieces off the slots
+
 	MaskedSlots []int // indices in Machine.Slots, whose sensors have failed
 }
 
@@ -43,15 +45,16 @@ func (c *Config) PersonDrags() bool {
 }
 
 type sensorsTable struct {
-	Name    any            `toml:"name"`
-	Port    any            `toml:"port"`
-	Baud    any            `toml:"baud"`
-	Slots   any            `toml:"slots"`
-	Masked  any            `toml:"masked"`
-	Confirm any            `toml:"confirm"`
-	Reach   any            `toml:"reach_mm"`
-	Settle  any            `toml:"settle_ms"`
-	Options map[string]any `toml:"options"`
+	Name     any            `toml:"name"`
+	Port     any            `toml:"port"`
+	Baud     any            `toml:"baud"`
+	Slots    any            `toml:"slots"`
+	Masked   any            `toml:"masked"`
+	Confirm  any            `toml:"confirm"`
+	OffSlots any            `toml:"captured_off_slots"`
+	Reach    any            `toml:"reach_mm"`
+	Settle   any            `toml:"settle_ms"`
+	Options  map[string]any `toml:"options"`
 }
 
 func (f *file) sensors(r *reader, dir string, c *Config) Sensors {
@@ -73,6 +76,10 @@ func (f *file) sensors(r *reader, dir string, c *Config) Sensors {
 		Settle:  time.Duration(r.whole("sensors.settle_ms", or(given.Settle, 150.0), 0, 10_000)) * time.Millisecond,
 		ReachMM: r.number("sensors.reach_mm", or(given.Reach, 0.35*c.Machine.SquareMM), 1, c.Machine.SquareMM),
 		Options: map[string]string{},
+	}
+	s.CapturedOffSlots = r.flag("sensors.captured_off_slots", or(given.OffSlots, false))
+	if !s.Simulated() {
+		c.Machine.SensorMM = s.ReachMM
 	}
 	s.Masked, s.MaskedSlots = r.places("sensors.masked", or(given.Masked, []any{}), s.Slots)
 	switch {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/board/gantry"
+	"lodestone/internal/board/journal"
 	"lodestone/internal/board/sense"
 	"lodestone/internal/dev/testrig"
 	"lodestone/internal/machine/calibration"
@@ -76,7 +77,7 @@ func (b *bench) run(ctx context.Context) (calibration.Map, error) {
 			Home: b.TempDir(), Config: b.config, Map: b.mapped, Log: slog.New(slog.DiscardHandler),
 			Start: func(context.Context) (gantry.Plugin, error) { return b, nil },
 		},
-		Layout: b.config.Machine.StartLayout(), Journal: (*journal)(b), Answers: b.answers, Out: b,
+		Layout: b.config.Machine.StartLayout(), Journal: (*record)(b), Answers: b.answers, Out: b,
 	}
 	if b.config.Sensors.Present() {
 		o.Sensors = b
@@ -143,17 +144,17 @@ func (b *bench) Latest() sense.Update {
 	return b.latest
 }
 
-type journal bench
+type record bench
 
-func (j *journal) Begin(index int, _ physical.Point) error {
+func (j *record) Begin(d journal.Doubt) error {
 	require.Equal(j, -1, j.inDoubt)
-	j.inDoubt = index
+	j.inDoubt = d.Index
 	return nil
 }
 
-func (j *journal) End(index int, at physical.Point) error {
-	require.Equal(j, index, j.inDoubt)
-	j.recorded[index].At, j.inDoubt = at, -1
+func (j *record) End(at physical.Point) error {
+	require.NotEqual(j, -1, j.inDoubt)
+	j.recorded[j.inDoubt].At, j.inDoubt = at, -1
 	(*bench)(j).requireTracked()
 	return nil
 }

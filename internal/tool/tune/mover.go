@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lodestone/internal/board/gantry"
+	"lodestone/internal/board/journal"
 	"lodestone/internal/board/safety"
 	"lodestone/internal/machine/calibration"
 	"lodestone/internal/tool/bench"
@@ -125,7 +126,7 @@ func (m *mover) drag(ctx context.Context, d physical.Drag, goal physical.Point) 
 		return m.failed(err)
 	}
 	if m.away == nobody {
-		if err := m.journal.Begin(d.Index, goal); err != nil {
+		if err := m.journal.Begin(journal.Doubt{Index: d.Index, To: goal}); err != nil {
 			return m.failed(err)
 		}
 		m.away = d.Index
@@ -139,7 +140,7 @@ func (m *mover) drag(ctx context.Context, d physical.Drag, goal physical.Point) 
 
 // settle records where the piece in doubt is known to stand.
 func (m *mover) settle(at physical.Point) error {
-	if err := m.journal.End(m.away, at); err != nil {
+	if err := m.journal.End(at); err != nil {
 		return m.failed(err)
 	}
 	m.layout, m.away = m.layout.With(m.away, at), nobody

@@ -17,6 +17,7 @@ import (
 	"io"
 
 	"lodestone/internal/board/gantry"
+	"lodestone/internal/board/journal"
 	"lodestone/internal/board/sense"
 	"lodestone/internal/machine/calibration"
 	"lodestone/physical"
@@ -24,8 +25,8 @@ import (
 
 // Journal is told of each piece before it moves, and once its place is known.
 type Journal interface {
-	Begin(index int, to physical.Point) error
-	End(index int, at physical.Point) error
+	Begin(journal.Doubt) error
+	End(at physical.Point) error
 }
 
 // Sensors gives the latest reading.

@@ -56,6 +56,12 @@
  */
 
 /**
+ * @typedef {object} Ask
+ * @property {Point} at
+ * @property {string} piece empty for a place that must be
+ */
+
+/**
  * @typedef {object} Candidate
  * @property {string} move
  * @property {string} notation
@@ -237,7 +243,7 @@
 /**
  * @typedef {object} Motion
  * @property {Array<Point>} path
- * @property {number | null} piece the one being dragged, with the magnet on
+ * @property {number | null} piece the one being dragged, unless the magnet is off or only looks for one
  * @property {number} elapsed in the gantry's seconds, as are the rest
  * @property {number} seconds
  * @property {number} grab
@@ -468,6 +474,8 @@
  * @property {number | null} doubt
  * @property {Point} askedAt
  * @property {Array<Handover>} handovers the doubt too
+ * @property {Array<Unsure>} unsure pieces is right everywhere else
+ * @property {Array<Ask>} asks
  * @property {Array<string>} notes of the pieces: the tasks, and the remarks that concern them
  * @property {Array<string>} tasks until they are dismissed
  * @property {Array<string>} problems until they end
@@ -489,6 +497,13 @@
  * TokenBody is a token of Lichess.
  * @typedef {object} TokenBody
  * @property {string} token
+ */
+
+/**
+ * @typedef {object} Unsure
+ * @property {Point} at
+ * @property {number} mm
+ * @property {string} may FEN letters, and a dot for nothing
  */
 
 export {};

@@ -1,18 +1,16 @@
-// What is marked on the squares: the last move, a check, where a piece is asked for, and what a pawn stands for.
+// What is marked on the squares: the last move, a check, and what a pawn stands for.
 
 /** @import { StandIn } from "../types.js" */
 import { fill, shape } from "../dom.js";
 import { onState } from "../store.js";
-import { addLayer, centre, place, ring, squareMM, tint } from "./drawing.js";
+import { addLayer, centre, place, squareMM, tint } from "./drawing.js";
 
 const tints = addLayer("under the pieces");
-const rings = addLayer("under the pieces");
 const badges = addLayer("over the pieces");
 
-onState(({ game: { last, check }, handovers, standIns }) => {
+onState(({ game: { last, check }, standIns }) => {
   const marks = [[last.slice(0, 2), "last"], [last.slice(2, 4), "last"], [check, "check"]];
   fill(tints, marks.filter(([name]) => name), ([name, kind]) => tint(name, kind));
-  fill(rings, handovers, ({ to }) => (to ? ring(to, "asked", 0.42) : []));
   fill(badges, standIns, badge);
 });
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"lodestone/internal/board/belief"
 	"lodestone/internal/board/sense"
 	"lodestone/pathing"
 	"lodestone/physical"
@@ -14,23 +15,23 @@ import (
 
 // personDrags reports whether a person makes each of the gantry's moves. They do so in their own way and at their own
 // pace, so only the result is looked for.
-func (b *Board) personDrags() bool { return b.feels() && b.options.Config.PersonDrags() }
+func (b *Board) personDrags() bool { return b.hasSensors() && b.options.Config.PersonDrags() }
 
-// nextInstead is nextStep for the job in hand, if a person has taken it over.
-func (b *Board) nextInstead() (step func(), again time.Time) {
-	if !b.feels() || b.closing || !b.layoutIsKnown() || len(b.queue) == 0 || b.queue[0].HandFrom != nil {
+// nextTakeover is nextStep for the job in hand, if a person has taken it over.
+func (b *Board) nextTakeover() (step func(), again time.Time) {
+	if !b.hasSensors() || b.closing || !b.layoutIsKnown() || len(b.queue) == 0 || b.queue[0].HandFrom != nil {
 		return nil, again
 	}
 	switch j := b.queue[0]; {
-	case j.Yields && j.drags == 0 && b.wrongSquares(b.layout) != nil:
+	case j.Yields && j.drags == 0 && len(b.wrongSquares(b.belief)) > 0:
 		return func() { b.yield(j) }, again
 	case b.personDrags():
 		return b.nextCopied(j)
-	case b.fault.Stands() && len(b.fault.asked) == 0:
-		if due := b.feeling.touchedAt.Add(handsOffTime); time.Now().Before(due) {
+	case b.fault.Stands() && !b.fault.question.Asks():
+		if due := b.sensing.touchedAt.Add(handsOffTime); time.Now().Before(due) {
 			return nil, due
-		} else if b.madeAlready() {
-			return func() {}, again
+		} else if b.madeByHandInstead() {
+			return b.takeAsMade, again
 		}
 	}
 	return nil, again
@@ -38,37 +39,51 @@ func (b *Board) nextInstead() (step func(), again time.Time) {
 
 func (b *Board) layoutIsKnown() bool {
 	f := b.fault
-	return b.stopping == 0 && f.Doubt == nil && !f.MagnetOn && f.Kind != UnknownLayout && f.Kind != JournalFailed
+	return b.stopping == 0 && f.unfinished == nil && !f.MagnetOn && f.Kind != UnknownLayout && f.Kind != JournalFailed
 }
 
-// madeAlready notices that a person has made the gantry's next move for it, and has that recorded instead. More than a
-// move would not show what went where.
-func (b *Board) madeAlready() bool {
+// madeByHandInstead reports whether a person has made the gantry's next move for it. More than a move would not show
+// what went where.
+func (b *Board) madeByHandInstead() bool {
 	if len(b.queue) == 0 || b.queue[0].HandFrom != nil || !b.allInPlace() {
 		return false
 	}
 	j := b.queue[0]
-	standing, _ := b.machine.Survey(b.layout)
-	want := b.target(j)
-	changed := changedSquares(standing, want)
+	standing, _ := b.machine.Survey(b.belief.Guess)
+	want := b.target(j, b.belief)
+	changed := standing.Differences(want)
 	onePiece := len(changed) == 2 && standing[changed[0]] == want[changed[1]] && standing[changed[1]] == want[changed[0]]
-	if len(changed) == 0 || !j.Move && !onePiece || !b.feeling.Reading.Shows(want) || !b.seenToChange(changed, standing, j.askedAt) {
-		return false
+	return len(changed) > 0 && (j.Move || onePiece) && b.sensing.Reading.Shows(want) && b.seenToChange(changed, standing, j.askedAt)
+}
+
+// takeAsMade has the job in hand recorded as a move by hand.
+func (b *Board) takeAsMade() {
+	b.update(func() {
+		if b.madeByHandInstead() {
+			b.queue[0].HandFrom, b.course = new(b.shownAsInGame()), nil
+		}
+	})
+}
+
+// shownAsInGame returns the pieces on the squares, with the real one for each pawn that stands in.
+func (b *Board) shownAsInGame() physical.Placement {
+	shown, _ := b.machine.Survey(b.belief.Guess)
+	for _, standIn := range b.standIns() {
+		shown[standIn.Square] = standIn.For
 	}
-	j.HandFrom, b.course = &standing, nil
-	return true
+	return shown
 }
 
 // seenToChange reports whether some squares no longer have what they had. A capture looks like a piece in the air,
 // unless its target was filled again after the piece had left.
 func (b *Board) seenToChange(squares []physical.Square, had physical.Placement, since time.Time) bool {
 	for _, square := range squares {
-		if leftAt := b.feeling.emptyAt[b.machine.Centre(square)]; leftAt.After(since) {
+		if leftAt := b.sensing.places[square].emptyAt; leftAt.After(since) {
 			since = leftAt
 		}
 	}
 	return !slices.ContainsFunc(squares, func(square physical.Square) bool {
-		return b.feeling.Reading.Squares[square].Allows(had[square]) && b.landedSince(b.machine.Centre(square), since) == 0
+		return b.sensing.Reading.Squares[square].Allows(had[square]) && !b.sensing.places[square].landedAt.After(since)
 	})
 }
 
@@ -76,7 +91,7 @@ func (b *Board) seenToChange(squares []physical.Square, had physical.Placement, 
 // it is known where the piece has gone.
 func (b *Board) yield(j *job) {
 	b.update(func() {
-		f := &b.feeling
+		f := &b.sensing
 		touched := slices.IndexFunc(f.readings, func(u sense.Update) bool { return u.At.After(j.askedAt) })
 		f.readings, f.overtaken = f.readings[max(0, touched):], touched >= 0
 		j.HandFrom, b.course = new(b.reached), nil
@@ -89,16 +104,16 @@ func (b *Board) nextCopied(j *job) (step func(), again time.Time) {
 	if b.fault.Halted || b.fault.HeadLost || !waits && (b.fault.Stands() || j.drags == 0) {
 		return nil, again
 	}
-	readings := b.feeling.readings
+	readings := b.sensing.readings
 	if len(readings) == 0 {
-		readings = []sense.Update{b.feeling.Update}
+		readings = []sense.Update{b.sensing.Update}
 	}
 	for i, u := range readings {
 		until, steadyAt := time.Now(), u.At.Add(sense.MinSteady)
 		if i+1 < len(readings) {
 			until = readings[i+1].At
 		}
-		shows := func(due *job) bool { return until.After(due.askedAt) && u.Reading.Shows(b.target(due)) }
+		shows := func(due *job) bool { return until.After(due.askedAt) && u.Reading.Shows(b.target(due, b.belief)) }
 		switch {
 		case !slices.ContainsFunc(b.queue, shows):
 		case !until.Before(steadyAt):
@@ -113,22 +128,18 @@ func (b *Board) nextCopied(j *job) (step func(), again time.Time) {
 // recordCopied skips what the simulator has yet to do.
 func (b *Board) recordCopied(j *job, shown sense.Update) {
 	b.mu.Lock()
-	fault, want := b.fault, b.target(j)
+	fault, want := b.fault, b.target(j, b.belief)
 	b.mu.Unlock()
-	layout, _, err := pathing.Arrange(b.machine, b.layout, want)
+	layout, _, err := pathing.Arrange(b.machine, b.belief.Guess, want)
 	if err != nil {
 		b.update(func() { b.giveUp(j, err) })
 		return
 	}
-	if fault.Halted {
-		return
-	}
-	if err := b.settle(fault, layout); err != nil {
-		b.failToSettle(err)
+	if fault.Halted || !b.settleOrFail(fault, belief.New(b.machine, peopleAt(b.options.Config), belief.Knowledge{Guess: layout})) {
 		return
 	}
 	b.update(func() {
-		f := &b.feeling
+		f := &b.sensing
 		later := slices.DeleteFunc(f.readings, func(u sense.Update) bool { return !u.At.After(shown.At) })
 		f.readings, f.overtaken = slices.Insert(later, 0, shown), true
 		b.course = nil

@@ -1,0 +1,31 @@
+package game
+
+import (
+	"slices"
+
+	"lodestone/physical"
+)
+
+// HandAsks returns what each place must hold for play to go on, where hands have left the board wrong and it has not
+// stopped. A stopped board has its own Asks.
+func (s Status) HandAsks(m *physical.Machine) (asks []physical.Placed) {
+	felt, illegal := s.Board.Felt, s.Hand.Illegal
+	if felt == nil || s.Board.Fault.Stands() && !s.Board.Fault.OnlyHalted() || illegal != nil && illegal.PutBack {
+		return nil
+	}
+	places := slices.Clone(felt.Wrong)
+	onSquare := func(at physical.Point) bool { _, ok := m.SquareUnder(at); return ok }
+	if illegal == nil && slices.ContainsFunc(places, onSquare) { // a move is being made
+		return nil
+	} else if illegal != nil {
+		for _, square := range illegal.Squares {
+			if at := m.Centre(s.Game.Square(square)); !slices.Contains(places, at) {
+				places = append(places, at)
+			}
+		}
+	}
+	for _, at := range places {
+		asks = append(asks, physical.Placed{Piece: s.Board.Layout.PieceOn(at), At: at})
+	}
+	return asks
+}
