@@ -57,6 +57,13 @@ func buildAndRun(m *testing.M) error {
 	if err := os.Setenv("LODESTONE_HOME", filepath.Join(dir, "home")); err != nil {
 		return err
 	}
+	// A board with sensors speaks by default, and the developer's computer may have a speaker.
+	if err := os.WriteFile(filepath.Join(dir, "espeak-ng"), []byte("#!/bin/sh\n"), 0o700); err != nil {
+		return err
+	}
+	if err := os.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH")); err != nil {
+		return err
+	}
 	// Under the race detector every process would otherwise sleep for a second as it exits.
 	if err := os.Setenv("GORACE", "atexit_sleep_ms=0 halt_on_error=1"); err != nil {
 		return err

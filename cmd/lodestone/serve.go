@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"lodestone/internal/board"
 	"lodestone/internal/game"
@@ -40,6 +41,7 @@ func (c *serveCommand) Run(ctx context.Context, env *environment) error {
 	}
 	s, err := service.Open(ctx, service.Options{
 		Home: env.home, Choice: choice, Mode: mode, Planner: c.Planner, Log: log, TimeScale: c.TimeScale, KeepLayout: c.KeepLayout,
+		Warn: func(text string) { fmt.Fprintf(os.Stderr, "Warning: %s.\n", text) },
 	})
 	if err != nil {
 		log.Error("not started", "error", err)

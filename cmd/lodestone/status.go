@@ -67,6 +67,7 @@ func (c *statusCommand) Run(ctx context.Context, env *environment) error {
 	printGame(status)
 	printLichess(ctx, held, status.Game)
 	printFelt(voice, status)
+	printSpeechProblems(ctx, held)
 	for _, h := range status.Board.PutAway {
 		fmt.Println("to do:  ", voice.PutAway(h))
 	}

@@ -16,6 +16,7 @@ import (
 
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
+	"lodestone/internal/game/announce"
 	"lodestone/internal/game/lichess"
 	"lodestone/internal/game/modes/gui"
 	"lodestone/internal/machine/config"
@@ -23,12 +24,13 @@ import (
 
 // Host is what actions act on.
 type Host struct {
-	Home    string
-	Config  *config.Config
-	Games   *game.Manager
-	Lichess *lichess.Bridge
-	Halt    func() error // returns an error if a magnet may still be on
-	State   func() any   // returns what the page is sent
+	Home      string
+	Config    *config.Config
+	Games     *game.Manager
+	Lichess   *lichess.Bridge
+	Announcer *announce.Announcer // nil unless the board is served
+	Halt      func() error        // returns an error if a magnet may still be on
+	State     func() any          // returns what the page is sent
 }
 
 // Call is one request. Its context ends when the caller gives up.

@@ -48,8 +48,9 @@ type Options struct {
 	Mode       Mode
 	Planner    string // for clients that name none
 	Log        *slog.Logger
-	KeepLayout bool     // believe the journal, whatever service.assume_start says
-	TimeScale  *float64 // of a simulator, over the machine file's
+	Warn       func(text string) // is told of a voice or a program that fails; it may be nil
+	KeepLayout bool              // believe the journal, whatever service.assume_start says
+	TimeScale  *float64          // of a simulator, over the machine file's
 }
 
 // Service is a board, its game and their clients.
@@ -152,6 +153,7 @@ func (s *Service) take(ctx context.Context) (err error) {
 	s.Board, s.Voice = board.New(boardOptions), words.Commands(c.Machine)
 	gameOptions.Board = s.Board
 	s.Games = game.New(gameOptions)
+	s.startAnnouncer()
 	if s.Lichess = lichess.New(s.Games, o.Home, site); serving {
 		s.Lichess.Serve()
 	}
@@ -218,6 +220,7 @@ func (s *Service) Close() (err error) {
 		err = errors.New(words.MagnetWarning)
 	}
 	s.lock.Release()
+	s.Announcer.Close() // last, since a halt may be waiting for the lock
 	close(s.closed)
 	return err
 }

@@ -33,6 +33,7 @@ type state struct {
 	Sensors *sensorState  `json:"sensors"` // nil with none
 	Lichess lichessState  `json:"lichess"`
 	Coach   *coach.Advice `json:"coach"` // nil unless the game is a local one
+	Speech  speechState   `json:"speech"`
 }
 
 func (v *View) describe(status game.Status, account lichess.Status, sheets *scoreSheets) state {
@@ -40,6 +41,7 @@ func (v *View) describe(status game.Status, account lichess.Status, sheets *scor
 	if v.Config.Backend.Simulated() && gantry.MagnetMark(v.Home).IsSet() { // of the home's real board
 		status.Board.Fault.MagnetOn = true
 	}
+	speech, _ := v.Announcer.Status()
 	return state{
 		Edition:     v.edition,
 		tableState:  describeTable(m, status.Board, &status.Game),
@@ -51,6 +53,7 @@ func (v *View) describe(status game.Status, account lichess.Status, sheets *scor
 		Coach:       coach.AdviceIn(v.Games),
 		Lichess:     describeLichess(account, status, v.Config.Machine),
 		Sensors:     v.describeSensors(status),
+		Speech:      describeSpeech(speech),
 	}
 }
 
@@ -68,6 +71,7 @@ func (v *View) stream(w http.ResponseWriter, r *http.Request) {
 	for sheets := new(scoreSheets); r.Method != http.MethodHead; time.Sleep(frameTime) {
 		status, gameChanged, boardChanged := v.Games.Status()
 		account, accountChanged := v.Lichess.Status()
+		_, announced := v.Announcer.Status()
 		text, err := json.Marshal(v.describe(status, account, sheets))
 		if err != nil {
 			v.Log.Error("the state cannot be sent", "error", err)
@@ -81,6 +85,7 @@ func (v *View) stream(w http.ResponseWriter, r *http.Request) {
 		case <-boardChanged:
 		case <-gameChanged:
 		case <-accountChanged:
+		case <-announced:
 		case <-time.After(heartbeatTime):
 		case <-r.Context().Done():
 			return

@@ -24,6 +24,8 @@ type Config struct {
 	Game    Game
 	Service Service
 	Lichess Lichess
+
+	Announce Announce
 }
 
 // Service holds the settings of the board service.

@@ -14,12 +14,13 @@ const formatVersion = 1
 type file struct {
 	Version any `toml:"version"`
 	machineTables
-	Backend backendTable  `toml:"backend"`
-	Sensors *sensorsTable `toml:"sensors"`
-	Engine  engineTable   `toml:"engine"`
-	Lichess lichessTable  `toml:"lichess"`
-	Game    gameTable     `toml:"game"`
-	Service struct {
+	Backend  backendTable  `toml:"backend"`
+	Sensors  *sensorsTable `toml:"sensors"`
+	Engine   engineTable   `toml:"engine"`
+	Lichess  lichessTable  `toml:"lichess"`
+	Game     gameTable     `toml:"game"`
+	Announce announceTable `toml:"announce"`
+	Service  struct {
 		AssumeStart any `toml:"assume_start"`
 		IdleMinutes any `toml:"idle_minutes"`
 		View        any `toml:"view"`

@@ -18,6 +18,7 @@ func (f *file) config(dir string) (*Config, error) {
 		},
 	}
 	c.Sensors = f.sensors(&r, dir, c)
+	c.Announce = f.announce(&r, dir, c.Sensors)
 	f.allowForSketch(&r, c)
 	if r.err != nil {
 		return nil, r.err

@@ -44,6 +44,7 @@ func Run(ctx context.Context, options Options) (problems int) {
 	err = launcher.Identify(ctx)
 	r.checkMachine(launcher)
 	r.add(Engine(ctx, r.Home, c)...)
+	r.add(Speech(ctx, c.Announce)...)
 	if err != nil {
 		r.fail(err, "correct backend.name, or try the plugin with `lodestone plugin test`")
 	} else {

@@ -15,6 +15,7 @@ import "./cards/puzzles.js";
 import "./cards/replay.js";
 import "./cards/review.js";
 import "./cards/sensors.js";
+import "./cards/speech.js";
 import "./table/doubts.js";
 import "./table/felt.js";
 import "./table/keyboard.js";

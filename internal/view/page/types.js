@@ -435,6 +435,13 @@
  */
 
 /**
+ * SpeechState is what the page may say aloud.
+ * @typedef {object} SpeechState
+ * @property {Array<Utterance>} said what is still worth hearing, the most urgent first
+ * @property {Array<string>} problems of the host's voice and the owner's program
+ */
+
+/**
  * SquareBody names a square of the game.
  * @typedef {object} SquareBody
  * @property {string} square
@@ -484,6 +491,7 @@
  * @property {SensorState | null} sensors nil with none
  * @property {LichessState} lichess
  * @property {CoachAdvice | null} coach nil unless the game is a local one
+ * @property {SpeechState} speech
  */
 
 /**
@@ -504,6 +512,13 @@
  * @property {Point} at
  * @property {number} mm
  * @property {string} may FEN letters, and a dot for nothing
+ */
+
+/**
+ * @typedef {object} Utterance
+ * @property {number} number rises with each, from 1 at the service's start
+ * @property {string} kind
+ * @property {string} text
  */
 
 export {};
