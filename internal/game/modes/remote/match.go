@@ -197,7 +197,7 @@ func describeMatch(t *game.Table, s online.Snapshot) {
 
 // clockOf runs as the server's does, and so for our side until it has our move.
 func clockOf(server online.Clock, control game.TimeControl) game.Clock {
-	control.Base = max(control.Base, time.Millisecond) // a game may start with only its increment, and is timed all the same
+	control.Base = max(control.Base, time.Nanosecond) // a game may start with only its increment, and is timed all the same
 	clock, now := game.Clock{TimeControl: control}, time.Now()
 	clock.Left = [2]time.Duration{server.Remaining(physical.White, now), server.Remaining(physical.Black, now)}
 	if server.Running {
