@@ -57,6 +57,9 @@ type Effort struct {
 	Time  time.Duration
 }
 
+// patience is how many times its time a search gets, if it did not see as far as the reply at first.
+const patience = 8
+
 // Analyst scores positions at full strength, in a process of its own. Its methods are called one at a time.
 type Analyst struct{ engine *Engine }
 
@@ -78,7 +81,7 @@ func OpenAnalyst(home string, settings config.Engine) *Analyst {
 // Name says which engine has analysed.
 func (a *Analyst) Name() string {
 	if a.engine.Path() == "" {
-		return "the built-in search"
+		return "the weak built-in search"
 	}
 	return cmp.Or(a.engine.Program(), "the engine")
 }
@@ -98,16 +101,12 @@ func (a *Analyst) Analyse(ctx context.Context, game *rules.Game, effort Effort) 
 	if err := a.engine.Ready(ctx); err != nil { // off the search's time
 		return Analysis{}, err
 	}
-	limits := uci.MoveTime(effort.Time)
-	limits.Numbers["nodes"], limits.Overrun = effort.Nodes, true
-	var best uci.Info
-	var problem error
-	a.engine.Think(ctx, Job{Game: game, Limits: limits, Problem: func(err error) { problem = err }, Info: func(line string) {
-		if info := uci.ParseInfo(line); info.Rank == 1 && info.Scored && len(info.Moves) > 0 && (!info.Bound || !best.Scored) {
-			best = info
-		}
-	}})
-	if err := cmp.Or(ctx.Err(), problem, a.engine.Fallback()); err != nil {
+	best, err := a.search(ctx, game, effort)
+	if starved := best.Depth < 2 && best.MateIn == 0; starved && err == nil { // a busy computer may have let it do nothing
+		effort.Time *= patience
+		best, err = a.search(ctx, game, effort)
+	}
+	if err != nil {
 		return Analysis{}, err
 	}
 	analysis := Analysis{Score: scoreOf(best), Line: legalPart(position, best.Moves)}
@@ -115,6 +114,18 @@ func (a *Analyst) Analyse(ctx context.Context, game *rules.Game, effort Effort) 
 		return Analysis{}, a.engine.named(fmt.Errorf("gives no score after %v", effort.Time))
 	}
 	return analysis, nil
+}
+
+// search returns the engine's last word on its best line.
+func (a *Analyst) search(ctx context.Context, game *rules.Game, effort Effort) (best uci.Info, problem error) {
+	limits := uci.MoveTime(effort.Time)
+	limits.Numbers["nodes"], limits.Overrun = effort.Nodes, true
+	a.engine.Think(ctx, Job{Game: game, Limits: limits, Problem: func(err error) { problem = err }, Info: func(line string) {
+		if info := uci.ParseInfo(line); info.Rank == 1 && info.Scored && len(info.Moves) > 0 && (!info.Bound || !best.Scored) {
+			best = info
+		}
+	}})
+	return best, cmp.Or(ctx.Err(), problem, a.engine.Fallback())
 }
 
 func legalPart(position rules.Position, moves []rules.Move) (legal []rules.Move) {

@@ -107,3 +107,14 @@ func TestAnAnalystPassesOffNoOtherScoreAsItsEngines(t *testing.T) {
 		assert.ErrorContains(t, err, "illegal move")
 	})
 }
+
+func TestAnAnalystGivesAStarvedSearchLonger(t *testing.T) {
+	f := &fake{answer: "info depth 1 score cp 5 pv a2a3\nbestmove a2a3"}
+	withFake(t, f, config.Engine{}, func(p *player) {
+		analyst := OpenAnalyst(p.home, p.settings)
+		defer analyst.Close()
+		_, err := analyst.Analyse(p.t.Context(), p.game, Effort{Nodes: 100, Time: time.Second})
+		require.NoError(t, err)
+		assert.Subset(t, f.heard, []string{"go nodes 100 movetime 940", "go nodes 100 movetime 7940"})
+	})
+}

@@ -21,6 +21,7 @@ func Split(line string) (command, arguments string) {
 // Info is what an info line says of one variation.
 type Info struct {
 	Rank       int // 1 for the best variation
+	Depth      int
 	Nodes      int64
 	Scored     bool
 	Centipawns int
@@ -51,6 +52,7 @@ func ParseInfo(line string) Info {
 	var info Info
 	nodes, _ := number("nodes")
 	info.Nodes = int64(nodes)
+	info.Depth, _ = number("depth")
 	info.Rank, _ = number("multipv")
 	info.Rank = max(info.Rank, 1)
 	if info.Centipawns, info.Scored = number("cp"); !info.Scored {
