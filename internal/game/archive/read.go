@@ -35,8 +35,12 @@ func (a Archive) entry(number int) Entry {
 		return Entry{Game: &pgn.Game{Number: number}, Damaged: err}
 	}
 	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
-	game, err := pgn.NewReader(bytes.NewReader(text)).Skim()
-	moves := scanMoves(string(text) + "\n")
+	rest := text
+	for bytes.HasPrefix(rest, []byte("[")) {
+		_, rest, _ = bytes.Cut(rest, []byte("\n"))
+	}
+	game, err := pgn.NewReader(bytes.NewReader(text[:len(text)-len(rest)])).Skim() // which would read the moves too, slowly
+	moves := scanMoves(string(rest) + "\n")
 	if err != nil || len(game.Tags) == 0 || moves.result == "" || bytes.IndexByte(text, 0) >= 0 {
 		return Entry{Game: &pgn.Game{Number: number}, Damaged: fmt.Errorf("the kept game %d is damaged: %s", number, a.path(number))}
 	}
@@ -48,13 +52,10 @@ func (a Archive) entry(number int) Entry {
 type moveText struct {
 	comments  []string // one for each ply
 	result    string   // empty if the text stops short
-	annotated bool     // it has variations or glyphs
+	annotated bool     // it has variations or glyphs, or text before or after the moves
 }
 
 func scanMoves(text string) (m moveText) {
-	for strings.HasPrefix(text, "[") {
-		_, text, _ = strings.Cut(text, "\n")
-	}
 	for depth := 0; ; {
 		if text = strings.TrimLeft(text, " \t\r\n."); text == "" {
 			return m
@@ -74,7 +75,7 @@ func scanMoves(text string) (m moveText) {
 			m.annotated, end = true, 1
 		case depth > 0, strings.Trim(word, "0123456789") == "":
 		case word == "*" || word == "1-0" || word == "0-1" || word == "1/2-1/2":
-			m.result = word
+			m.result, m.annotated = word, m.annotated || strings.TrimSpace(text[end:]) != ""
 			return m
 		default:
 			m.annotated = m.annotated || strings.ContainsAny(word, "$!?")
