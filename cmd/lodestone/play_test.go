@@ -52,11 +52,16 @@ func TestAReplayGoesOnAfterAHalt(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	rig := u.withRig("lanes", testrig.Options{Homing: true}, ports["tcp"], "")
-	replay := u.start("replay", "--pause=1s", u.write("game.pgn", "1. e4 e5 *"))
+	_, address := u.serveView("--view=127.0.0.1:0")
+	page := served{t, u, address}
+	replay := u.start("replay", "--pause=1h", u.write("game.pgn", "1. e4 e5 *")) // so that the halt finds it at rest
+	page.await("game", "mode:replay")
+	page.must("step", `{"plies": 1}`)
 	replay.expect("carried e2e4")
 	u.must("halt")
 	replay.expect("the board is halted")
 	u.must("resume")
+	page.must("step", `{"plies": 1}`)
 	assert.Zero(t, replay.finish())
 	assert.Equal(t, 2, rig.State().Drags)
 }

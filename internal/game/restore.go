@@ -24,7 +24,7 @@ func (t *Table) restore() {
 	if status.Want != nil {
 		standing = *status.Want
 	}
-	if t.Saved != "" {
+	if t.Saved != "" && !t.Passive {
 		t.archive.Archive.Sweep()
 	}
 	var err error
