@@ -190,3 +190,30 @@ func TestThereIsNoHelpInAnOnlineGame(t *testing.T) {
 		assert.ErrorContains(t, coach.PlayLastMistakes(o.t.Context(), o.games), "Lichess")
 	})
 }
+
+func TestAPersonWithOnlyThePiecesIsShownAHintAndTakesABlunderBack(t *testing.T) {
+	t.Parallel()
+	onChangedTable(t, "lanes", "", withSensors, func(b *table) {
+		require.NoError(t, coach.SetGuard(b.games, true))
+		setup := players(player.Hand, player.Engine)
+		setup.Turned = true // so the game's a1 is the table's h8
+		b.start(backRanks, setup)
+		b.rest()
+		drags := b.desk.State().Drags
+		_, err := coach.GiveHint(b.t.Context(), b.games)
+		require.NoError(t, err)
+		b.until("it points", func(game.Status) bool { return b.desk.State().Dragging })
+		under, _ := b.machine.SquareUnder(b.desk.State().Head)
+		assert.Equal(t, "h8", under.String())
+		time.Sleep(time.Minute)
+		assert.Greater(t, b.desk.State().Drags, drags)
+
+		b.carry("h8", "h6")
+		time.Sleep(10 * time.Second)
+		require.NotEmpty(t, b.advice().Blunder)
+		b.carry("h6", "h8")
+		time.Sleep(time.Minute)
+		assert.Equal(t, backRanks, b.status().FEN)
+		assert.Empty(t, b.desk.State().Accidents)
+	})
+}

@@ -74,5 +74,6 @@ func (m *Mode) findHint(ctx context.Context, t *game.Table) error {
 		return err
 	}
 	m.hint = Hint{Move: analysis.Line[0], moves: moves}
+	t.Board.Point(t.Game.Square(m.hint.Move.From))
 	return nil
 }
