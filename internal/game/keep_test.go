@@ -43,14 +43,14 @@ func TestABackupIsNotOverwrittenByTheGameInHand(t *testing.T) {
 	t.Parallel()
 	onKeptTable(t, func(b *table) {
 		b.start("startpos", twoPeople)
-		b.enter("c4")
+		b.enter("c4 c5") // by then the saved game knows its number
 		b.close()
 		backup := b.copyIn(release1+"/games/000001.pgn", "games", "000001.pgn")
 		b.open()
-		b.enter("c5")
+		b.enter("g3")
 		assert.True(t, strings.HasPrefix(b.kept(), backup))
 		assert.Equal(t, 1, strings.Count(b.kept(), "1. c4"))
-		assert.Contains(t, b.kept(), "1. c4 c5 *")
+		assert.Contains(t, b.kept(), "1. c4 c5 2. g3 *")
 	})
 }
 

@@ -157,3 +157,16 @@ func TestANameThatAKeptGameCouldNotGiveBackIsRefused(t *testing.T) {
 		assert.ErrorContains(t, game.Setup{Names: [2]string{"", name}}.Check(), "is no name")
 	}
 }
+
+func TestAPawnThatAResetBringsHomeStandsInForNothing(t *testing.T) {
+	t.Parallel()
+	onTable(t, "lanes", "", func(b *table) {
+		b.start("startpos", twoPeople)
+		b.enter("e4 e5 Be2 Qe7")
+		require.NoError(t, b.games.Arrange(rules.Start()))
+		b.until("it rests", func(s game.Status) bool {
+			require.Empty(b.t, s.Board.StandIns)
+			return s.Board.State == board.AtRest
+		})
+	})
+}
