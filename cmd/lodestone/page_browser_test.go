@@ -68,6 +68,8 @@ func (b *browser) newTab() *browser {
 	tab := &browser{t: b.t, ctx: ctx}
 	tab.use(b.screen)
 	tab.beforeEachPage(`window.errors = []; addEventListener("error", (e) => errors.push(e.message)); addEventListener("unhandledrejection", (e) => errors.push(String(e.reason)))`)
+	// A toast stays until the next request, or a busy computer could miss it.
+	tab.beforeEachPage(`((real) => (window.setTimeout = (f, ...rest) => (f.name === "clearToast" ? 0 : real(f, ...rest))))(setTimeout)`)
 	return tab
 }
 

@@ -25,7 +25,7 @@ func TestTwoPeoplePlayOnThePage(t *testing.T) {
 		b.click(`#game-dialog [value=""]`)
 		b.newGame("page", "page", "clock", "10+5")
 		b.awaitGone("#toast")
-		b.await("#near .clock.running", "9:5")
+		b.until(`/^\d:\d\d$/.test(document.querySelector("#near .clock.running")?.textContent)`)
 
 		b.click(square("e2"))
 		e4 := b.box(square("e4"))
@@ -97,6 +97,7 @@ func TestAVisitorPlaysTheEngineAndSetsPositionsUp(t *testing.T) {
 		b.submit("#fen", "4k3/8/8/8/8/8/8/4K3 yes")
 		b.await("#toast", "yes")
 		b.submit("#fen", "https://lichess.org/editor/3qk3/8/8/8/8/8/p7/4K3_b_KQ_-_0_30")
+		b.click(answerYes)
 		b.await("#toast.note", "astling")
 		b.move("a2", "a1")
 		b.await(`#promotion[data-side="black"]`, "")

@@ -33,5 +33,5 @@ button("#reset").onclick = async () => {
 
 onSubmit("#setup", async () => {
   const fen = input("#fen");
-  if ((await mayTakeBoard(takesItBack)) && (await sendPosition("setup", { fen: fen.value }))) fen.value = "";
+  if (await sendPosition("setup", { fen: fen.value }, () => mayTakeBoard(takesItBack))) fen.value = "";
 });

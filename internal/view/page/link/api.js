@@ -70,12 +70,12 @@ export function sendHalt() {
 }
 
 /**
- * Sends a request that has a FEN, and then says what was put right in that.
- * @type {(action: "start" | "setup", body: Partial<GameBody>) => Promise<boolean>}
+ * Sends a request that has a FEN, if that can be read and any question is answered yes. It then says what was put right.
+ * @type {(action: "start" | "setup", body: Partial<GameBody>, mayGoOn?: () => Promise<boolean>) => Promise<boolean>}
  */
-export async function sendPosition(action, body) {
+export async function sendPosition(action, body, mayGoOn = async () => true) {
   const read = body.fen ? await send("read-fen", { fen: body.fen }) : { note: "" };
-  if (!read || !(await send(action, body))) return false;
+  if (!read || !(await mayGoOn()) || !(await send(action, body))) return false;
   if (read.note) toast(read.note, "note");
   return true;
 }
