@@ -25,28 +25,32 @@ import (
 )
 
 type firmwareCase struct {
-	model avr.Model
-	text  func(*testing.T) string // the machine file, with some port
+	model   avr.Model
+	folder  string // in examples/machines; none for the lanes preset
+	extra   string // tables that are added
+	dragMMS float64
 }
 
 var firmwareCases = map[string]firmwareCase{
-	"cartesian": {avr.Cartesian, func(t *testing.T) string {
-		text, err := config.Draft{Preset: "lanes", Backend: config.Sketch, Port: "none", Home: true}.Text()
-		require.NoError(t, err)
-		return string(text)
-	}},
-	"ronitervo": {avr.Ronitervo, func(t *testing.T) string {
-		text, err := os.ReadFile("../../examples/machines/ronitervo/machine.toml")
-		require.NoError(t, err)
-		return strings.ReplaceAll(string(text), "_ms = 600", "_ms = 50") + "[service]\n" // the waits are in real time
-	}},
-	"pilotchess": {avr.PilotChess, func(t *testing.T) string {
-		text, err := os.ReadFile("../../examples/machines/pilotchess/machine.toml")
-		require.NoError(t, err)
-		// Its own acceleration would take a minute to emulate, and is too low for it to reach its speed.
-		return strings.NewReplacer("_ms = 500", "_ms = 100", "= 59.0", "= 2000.0", "drag_speed_mm_s = 294.0", "drag_speed_mm_s = 150.0").
-			Replace(string(text)) + "[[bin]]\nfrom_mm = [330.0, 0.0]\nto_mm = [330.0, 294.0]\n[service]\n"
-	}},
+	"cartesian":  {avr.Cartesian, "", "", 200},
+	"ronitervo":  {avr.Ronitervo, "ronitervo", "[service]\n", 200},
+	"pilotchess": {avr.PilotChess, "pilotchess", "[[bin]]\nfrom_mm = [330.0, 0.0]\nto_mm = [330.0, 294.0]\n[service]\n", 200},
+}
+
+// text returns the machine file, with some port. It is made fast, as emulating a second of motion takes nearly as long.
+func (c firmwareCase) text(t *testing.T) string {
+	t.Helper()
+	text, err := config.Draft{Preset: "lanes", Backend: config.Sketch, Port: "none", Home: true}.Text()
+	if c.folder != "" {
+		text, err = os.ReadFile("../../examples/machines/" + c.folder + "/machine.toml")
+	}
+	require.NoError(t, err)
+	for key, value := range map[string]float64{
+		"speed_mm_s": 450, "drag_speed_mm_s": c.dragMMS, "acceleration_mm_s2": 4000, "grab_ms": 100, "release_ms": 100,
+	} {
+		text = regexp.MustCompile("(?m)^"+key+" = .*").ReplaceAll(text, fmt.Appendf(nil, "%s = %g", key, value))
+	}
+	return string(text) + c.extra
 }
 
 func (c firmwareCase) machine(t *testing.T) *physical.Machine {
@@ -143,9 +147,7 @@ func TestFirmwareEndsADragWithTheCoilOff(t *testing.T) {
 		},
 	}, func(t *testing.T, interrupt func(*testing.T, *testUser, *avr.Board)) {
 		slow := firmwareCases["cartesian"]
-		slow.text = func(t *testing.T) string {
-			return strings.Replace(firmwareCases["cartesian"].text(t), "drag_speed_mm_s = 150.0", "drag_speed_mm_s = 25.0", 1)
-		}
+		slow.dragMMS = 25
 		u, board := slow.start(t)
 		u.start().send("move e2e4")
 		eventually(t, "the pawn is on its way", func() bool { s := board.State(); return s.CoilOn && s.Head.Y > 76 })

@@ -98,11 +98,11 @@ func TestBadSettings(t *testing.T) {
 }
 
 func TestNoPartOfAnOverlongLineIsAReading(t *testing.T) {
-	var text string
+	var text strings.Builder
 	for _, length := range []int{1009, 1024, 1025, 2048, 4096} {
-		text += strings.Repeat("x", length) + "0000000000000001\n" + "0000000000000002" + strings.Repeat(" ", length) + "\n"
+		text.WriteString(strings.Repeat("x", length) + "0000000000000001\n" + "0000000000000002" + strings.Repeat(" ", length) + "\n")
 	}
-	firsts, _ := watch(t, nil, text+"0000000000000004\r0000000000000010\r", nil)
+	firsts, _ := watch(t, nil, text.String()+"0000000000000004\r0000000000000010\r", nil)
 	assert.Equal(t, []int{2, 4}, firsts, "and CR alone ends a line")
 }
 

@@ -49,8 +49,8 @@ func opener(device string) (pid string) {
 			target, _ := os.Readlink(process + "/fd/" + file.Name())
 			has, made = has || target == device, made || filepath.Base(target) == "ptmx"
 		}
-		pid := filepath.Base(process)
-		if has && !(made && strings.HasPrefix(device, "/dev/pts/")) && pid != strconv.Itoa(os.Getpid()) {
+		pid, farEnd := filepath.Base(process), made && strings.HasPrefix(device, "/dev/pts/")
+		if has && !farEnd && pid != strconv.Itoa(os.Getpid()) {
 			return pid
 		}
 	}

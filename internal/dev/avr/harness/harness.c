@@ -27,7 +27,7 @@
 #include <sim_avr.h>
 #include <sim_elf.h>
 
-enum { CYCLES_PER_US = 16, SLICE_US = 1000, BYTE_US = 200, TURNING_US = 30000 };
+enum { CYCLES_PER_US = 16, SLICE_US = 8000, BYTE_US = 200, TURNING_US = 30000 };
 enum { A0 = 14, A6 = 20, PINS = 22, MIN_ARGUMENTS = 26 };
 
 static struct { long step, direction, count; } motors[2];
