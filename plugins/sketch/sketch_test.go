@@ -347,7 +347,7 @@ func TestAFirmwareThatOnlyAnswersOnArrival(t *testing.T) {
 	})
 	onBench(t, "ghost", "may be in an earlier host's move", func(t *testing.T, b *bench) {
 		b.greeting, b.config.Options["greeting"] = "", ""
-		time.AfterFunc(4*time.Second, func() { b.with(func() { b.say("ok") }) })
+		time.AfterFunc(3*time.Second, func() { b.with(func() { b.say("ok") }) })
 		b.openAtPath()
 		assert.Less(t, limits.Distance(b.at(), path[0]), 0.01, "that move's answer is not taken for ours")
 	})
