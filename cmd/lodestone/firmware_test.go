@@ -26,9 +26,9 @@ import (
 
 type firmwareCase struct {
 	model   avr.Model
-	folder  string // in examples/machines; none for the lanes preset
-	extra   string // tables that are added
-	dragMMS float64
+	folder  string  // in examples/machines; none for the lanes preset
+	extra   string  // tables that are added
+	dragMMS float64 // if set, the whole machine is made fast, as emulated motion is costly
 }
 
 var firmwareCases = map[string]firmwareCase{
@@ -37,7 +37,7 @@ var firmwareCases = map[string]firmwareCase{
 	"pilotchess": {avr.PilotChess, "pilotchess", "[[bin]]\nfrom_mm = [330.0, 0.0]\nto_mm = [330.0, 294.0]\n[service]\n", 200},
 }
 
-// text returns the machine file, with some port. It is made fast, as emulating a second of motion takes nearly as long.
+// text returns the machine file, with some port.
 func (c firmwareCase) text(t *testing.T) string {
 	t.Helper()
 	text, err := config.Draft{Preset: "lanes", Backend: config.Sketch, Port: "none", Home: true}.Text()
@@ -45,6 +45,9 @@ func (c firmwareCase) text(t *testing.T) string {
 		text, err = os.ReadFile("../../examples/machines/" + c.folder + "/machine.toml")
 	}
 	require.NoError(t, err)
+	if c.dragMMS == 0 {
+		return string(text) + c.extra
+	}
 	for key, value := range map[string]float64{
 		"speed_mm_s": 450, "drag_speed_mm_s": c.dragMMS, "acceleration_mm_s2": 4000, "grab_ms": 100, "release_ms": 100,
 	} {

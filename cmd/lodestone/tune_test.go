@@ -70,9 +70,7 @@ func TestTuningTheExampleFirmware(t *testing.T) {
 	if os.Getenv("LODESTONE_TUNE_FIRMWARE") != "1" {
 		t.Skip("it takes minutes: set LODESTONE_TUNE_FIRMWARE=1")
 	}
-	u, board := firmwareCase{firmwareCases["cartesian"].model, func(t *testing.T) string {
-		return firmwareCases["cartesian"].text(t) + "\n[sensors]\nname = 'sketch'\n"
-	}}.start(t)
+	u, board := firmwareCase{model: firmwareCases["cartesian"].model, extra: "\n[sensors]\nname = 'sketch'\n"}.start(t)
 	board.Hurry()
 	board.PullFrom(8)
 	c, err := config.Load(u.home, "")
