@@ -1,6 +1,7 @@
 package game_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,7 +65,9 @@ func (o *onlineTable) restartAfter(meanwhile func()) {
 
 func (o *onlineTable) get(r lichess.Request) {
 	o.t.Helper()
-	require.NoError(o.t, o.bridge.Do(o.t.Context(), r))
+	ctx, cancel := context.WithTimeout(o.t.Context(), time.Hour)
+	defer cancel()
+	require.NoError(o.t, o.bridge.Do(ctx, r))
 	remote.Attend(o.client.Session)
 }
 

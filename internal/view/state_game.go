@@ -74,7 +74,7 @@ func describeGame(s game.Status, sheets *scoreSheets) gameState {
 		Moves: sheets.played.follow(g.Moves), Legal: []string{}, Castles: map[string]string{}, Caption: caption(s),
 		Playable: !s.Locked && !s.Board.Fault.Stands(), Watching: g.Both(player.Engine),
 		Mode: g.Mode, State: g.State, Number: g.Number, FEN: s.FEN, Turn: position.Turn().String(), Over: g.Result.Over(), Final: s.Final(),
-		InProgress: s.InProgress(), Locked: s.Locked, Turned: g.Turned, Level: g.Level, Adaptive: g.Adaptive,
+		InProgress: s.InProgress() && s.Policy.Holds == nil, Locked: s.Locked, Turned: g.Turned, Level: g.Level, Adaptive: g.Adaptive,
 		Seats: each(sides, func(side physical.Colour) seat { return describeSeat(g, side) }),
 	}
 	if g.Moves.Ply() > 0 {
