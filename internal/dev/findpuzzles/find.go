@@ -36,10 +36,20 @@ type finder struct {
 	wanted func(puzzle.Puzzle) bool
 }
 
+// startWith returns the start position with only so many of each side's officers, the same for both.
+func startWith(officers int, random *rand.Rand) rules.Position {
+	placement, files := physical.StartPlacement(), []int{0, 1, 2, 3, 5, 6, 7}
+	for _, i := range random.Perm(len(files))[min(max(officers, 0), len(files)):] {
+		placement[files[i]], placement[56+files[i]] = physical.NoPiece, physical.NoPiece
+	}
+	start, _ := rules.ParseFEN(placement.String() + " w KQkq") // which drops the rights of a missing rook
+	return start
+}
+
 // playGame returns the puzzles of one game. At each turn it looks deeper at the moves that are tempting at a glance.
 // Those that lose may make a puzzle. One of the others is played, so that the game stays level into the ending.
-func (f finder) playGame(random *rand.Rand) (found []puzzle.Puzzle) {
-	game, nextPuzzlePly := rules.NewGame(rules.Start()), pliesBetween
+func (f finder) playGame(start rules.Position, random *rand.Rand) (found []puzzle.Puzzle) {
+	game, nextPuzzlePly := rules.NewGame(start), pliesBetween
 	for game.Ply() < maxGamePlies && !game.Outcome().Over() {
 		position := game.Position()
 		tempting := within(f.engine.best(position, 8, glancing), 0.3)

@@ -28,6 +28,7 @@ func main() {
 	games := flag.Int("games", 300, "how many games to play")
 	quota := flag.Int("quota", 50, "the most puzzles in each band of 200 rating points")
 	least := flag.Int("least", 0, "the lowest rating that is wanted")
+	officers := flag.Int("officers", 7, "how many pieces each side starts with, beside its king and pawns; fewer give endings")
 	flag.Parse()
 
 	engine, err := startStockfish(*program)
@@ -39,7 +40,7 @@ func main() {
 	kept, total := map[int]int{}, 0
 	f := finder{engine: engine, wanted: func(p puzzle.Puzzle) bool { return estimateRating(p) >= *least && kept[band(p)] < *quota }}
 	for game := range *games {
-		for _, p := range f.playGame(random) {
+		for _, p := range f.playGame(startWith(*officers, random), random) {
 			kept[band(p)]++
 			total++
 			fmt.Printf("L%d%03d,%s,%s,%d,%s\n", *seed, total, p.Start.FEN(), puzzle.UCI(p.Line), estimateRating(p), strings.Join(themesOf(p), " "))

@@ -48,6 +48,9 @@ func onTable(t *testing.T, extra string, test func(*table)) {
 		c, err := config.Parse([]byte(string(text)+"\n"+extra), "lanes")
 		require.NoError(t, err)
 		c.Backend.TimeScale, c.Engine.Command = new(1.0), "builtin"
+		if c.Sensors.Present() {
+			c.Backend.Name = "grbl" // with the simulator and real sensors, a person makes the drags
+		}
 		b := &table{t: t, home: t.TempDir(), config: c, desk: desk.New(c)}
 		b.open()
 		defer b.close()
@@ -164,5 +167,5 @@ func (b *table) requireShows(placement string) {
 		}
 	}
 	require.Equal(b.t, placement, shown.String())
-	require.Empty(b.t, b.desk.State().Accidents)
+	require.Empty(b.t, slices.Compact(b.desk.State().Accidents))
 }

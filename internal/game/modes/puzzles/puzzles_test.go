@@ -3,7 +3,6 @@ package puzzles_test
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +14,6 @@ import (
 	"lodestone/internal/game/modes/local"
 	"lodestone/internal/game/modes/puzzles"
 	"lodestone/internal/game/player"
-	"lodestone/physical"
 )
 
 const (
@@ -30,7 +28,8 @@ const (
 func TestARunByHandWithAWrongMoveAPromotionAndARestart(t *testing.T) {
 	onTable(t, sensors, func(b *table) {
 		b.rest()
-		require.NoError(b.t, puzzles.StartList(b.games, parse(b.t, backRank+promotion+twoMates), "Ada", nil))
+		list := parse(b.t, backRank+promotion+twoMates)
+		require.NoError(b.t, puzzles.StartList(b.games, list, "Ada", nil))
 		assert.Equal(b.t, []string{"puzzle back 2r3k1/p4ppp/8/8/8/8/4RPPP/4R1K1 b - - 0 1", "move a7a5"}, b.heard())
 		b.byHand("e2", "e7")
 		assert.Equal(b.t, []string{"wrong e2e7"}, b.heard())
@@ -38,19 +37,20 @@ func TestARunByHandWithAWrongMoveAPromotionAndARestart(t *testing.T) {
 		b.byHand("e2", "e8")
 		assert.Equal(b.t, []string{"move e2e8", "move c8e8"}, b.heard())
 
-		b.restart()
 		b.byHand("e1", "e8") // and the black rook goes in a pocket, where the next puzzle does not miss it
 		assert.Equal(b.t, []string{"move e1e8", "solved back", "puzzle promote 6k1/1P3p2/8/8/8/8/5PPP/6K1 b - - 0 1", "move f7f5"}, b.heard())
 		b.requireShows("6k1/1P6/8/5p2/8/8/5PPP/6K1")
 		b.byHand("b7", "b8")
 		assert.Equal(b.t, []string{"move b7b8q", "solved promote", "puzzle two rr4k1/5ppp/8/8/8/8/5PPP/6K1 w - - 0 1"}, b.heard())
 
-		asks := b.rest().Board.Fault.Handovers
-		require.Len(b.t, asks, 1, "only the rook is asked for")
-		b.desk.Put(slices.Index(b.desk.State().Pieces, physical.Placed{Piece: 'r', At: physical.OffTable}), asks[0].To)
+		require.Len(b.t, b.rest().Board.Asks, 1, "only the rook is asked for")
+		b.help(list[2].Start.Placement())
+		assert.Equal(b.t, []string{"move g1h1"}, b.heard())
+
+		b.restart()
 		b.requireShows("rr4k1/5ppp/8/8/8/8/5PPP/7K")
 		b.byHand("b8", "b1")
-		assert.Equal(b.t, []string{"move g1h1", "move b8b1", "solved two"}, b.heard()[:3])
+		assert.Equal(b.t, []string{"move b8b1", "solved two"}, b.heard()[:2])
 
 		ada := b.solver("Ada")
 		assert.Equal(b.t, []int{3, 2, 1}, []int{ada.Tried, ada.Solved, len(ada.Again)})
