@@ -48,6 +48,8 @@ type Backend interface {
 	DoubtMagnet()
 	HeadLost() bool
 	HeadPlaced() error
+	// CountDrag returns a slower machine, which holds from the next Open, if pieces have slipped too often.
+	CountDrag(slips int) *physical.Machine
 }
 
 // Options says which board it is.
@@ -80,10 +82,12 @@ type Board struct {
 	journal   *journal.Journal
 	gantry    Gantry
 	securedAt time.Time
+	outpaced  bool // the gantry was opened at a speed that has since been lowered
 
 	mu         sync.Mutex
 	changed    chan struct{} // closed and replaced at every change
 	events     []Event
+	paced      *physical.Machine // the machine, at the drag speed that slips have left it
 	belief     belief.Belief
 	want       *physical.Placement // the last one asked for
 	reached    physical.Placement  // the last one reached
@@ -138,7 +142,7 @@ func New(options Options) *Board {
 func newBoard(options Options) *Board {
 	m := options.Config.Machine
 	b := &Board{
-		options: options, machine: m, places: m.Places(), backend: options.Backend, speed: 1, haltMark: journal.HaltMark(options.Journal),
+		options: options, machine: m, paced: m, places: m.Places(), backend: options.Backend, speed: 1, haltMark: journal.HaltMark(options.Journal),
 		stepLock: make(chan struct{}, 1), changed: make(chan struct{}), done: make(chan struct{}), reached: physical.StartPlacement(),
 	}
 	b.recall(belief.Knowledge{Guess: m.StartLayout()})

@@ -201,11 +201,11 @@ func (b *Board) judgeDrag(d physical.Drag, begun journal.Doubt) outcome {
 }
 
 // slip stops for a piece that did not arrive. From the moment that anyone can know, their hands must be felt.
-func (b *Board) slip(unfinished journal.Doubt, result outcome) {
+func (b *Board) slip(unfinished journal.Doubt, result outcome, slowedToMMS float64) {
 	b.update(func() {
 		b.sensing.drag = nil
 		b.mismatch(&unfinished)
-		b.fault.Slipped = result == stayedBehind
+		b.fault.Slipped, b.fault.SlowedToMMS = result == stayedBehind, slowedToMMS
 	})
 	_ = b.record() // notes that the user was asked; the doubt is on disk already
 }

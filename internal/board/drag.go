@@ -19,7 +19,7 @@ func (b *Board) drag() {
 	c := b.course
 	d := c.plan.Drags[c.next]
 	if !c.underPiece {
-		c.seconds = b.machine.Seconds(b.belief.Guess.Head, []physical.Drag{d})
+		c.seconds = b.paced.Seconds(b.belief.Guess.Head, []physical.Drag{d})
 		c.underPiece = b.travel(d.Path[0])
 		if !c.underPiece || b.hasSensors() { // a hand may have come meanwhile
 			return
@@ -41,7 +41,9 @@ func (b *Board) drag() {
 		b.withdraw(err)
 		return
 	}
+	slips := 0
 	if err == nil && result == stayedBehind {
+		slips++
 		result, err = b.pullAgain(d, begun)
 	}
 	switch {
@@ -50,10 +52,23 @@ func (b *Board) drag() {
 	case err != nil:
 		b.failInDrag(BackendFailed, err, &begun)
 	case result == stayedBehind, result == lost:
-		b.slip(begun, result)
+		b.slip(begun, result, b.countDrag(slips+1))
 	default:
+		if speedMMS := b.countDrag(slips); speedMMS > 0 {
+			b.update(func() { b.report(c.job, Event{Kind: Slowed, SpeedMMS: speedMMS}) })
+		}
 		b.endDrag(c, d, begun, result)
 	}
+}
+
+// countDrag returns the new drag speed if slips have lowered it, or else 0.
+func (b *Board) countDrag(slips int) (speedMMS float64) {
+	slower := b.backend.CountDrag(slips)
+	if slower == nil {
+		return 0
+	}
+	b.update(func() { b.paced, b.outpaced = slower, true })
+	return slower.Gantry.DragSpeedMMS
 }
 
 // withdraw is for a drag that the backend refused, so that nothing moved.
@@ -71,7 +86,7 @@ func (b *Board) pull(d physical.Drag, begun journal.Doubt) (outcome, error) {
 	ctx, stop := context.WithCancelCause(b.moving)
 	defer stop(nil)
 	b.update(func() {
-		b.motion = &Motion{Path: d.Path, Magnet: true, Began: time.Now(), Seconds: b.machine.DragSeconds(d.Path)}
+		b.motion = &Motion{Path: d.Path, Magnet: true, Began: time.Now(), Seconds: b.paced.DragSeconds(d.Path)}
 		if !d.Look {
 			b.motion.Piece = &begun.Index
 		}

@@ -16,6 +16,7 @@ const (
 	Recorded   EventKind = "recorded"    // a move that a person made
 	HandedOver EventKind = "handed over" // the record takes it that a person makes the Handover
 	StoodIn    EventKind = "stood in"    // a pawn has become the StandIn
+	Slowed     EventKind = "slowed"      // repeated slips have lowered the drag speed to SpeedMMS
 	Stuck      EventKind = "stuck"       // a placement cannot be reached, for the reason in Err
 )
 
@@ -25,6 +26,7 @@ type Event struct {
 	Tag          any // the job's
 	Drags        int
 	Seconds      float64
+	SpeedMMS     float64
 	Handover     physical.Handover
 	StandIn      StandIn
 	Exchangeable bool // a person may put the real piece in the stand-in's place

@@ -30,6 +30,7 @@ type fixture struct {
 	config       *config.Config
 	home         string
 	planner      string
+	opens        int    // of the backend
 	onHeadPlaced func() // is called in the middle of a resume
 	killed       *bool  // this process, which can then start no plugin
 }
@@ -59,6 +60,7 @@ func (f *fixture) open() {
 		if *killed {
 			return nil, host.ErrLost
 		}
+		f.opens++
 		return f.desk.Start(ctx)
 	}
 	options := board.Options{

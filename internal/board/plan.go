@@ -36,7 +36,7 @@ type request struct {
 func (b *Board) requestFor(j *job, believed belief.Belief) request {
 	r := request{
 		belief: believed, from: believed.Layout(!j.Move), want: b.target(j, believed), isMove: j.Move,
-		Looker: pathing.Looker{Machine: b.machine, Planner: b.planner(j.Planner)},
+		Looker: pathing.Looker{Machine: b.paced, Planner: b.planner(j.Planner)},
 	}
 	if b.personDrags() { // no real piece is dragged
 		r.from = believed.Guess
@@ -122,7 +122,10 @@ func (b *Board) plan(j *job) {
 
 func (b *Board) planner(given pathing.Planner) pathing.Planner {
 	if given == nil {
-		return b.options.Planner
+		given = b.options.Planner
+	}
+	if b.paced != b.machine {
+		return pathing.ForMachine(given, b.paced)
 	}
 	return given
 }

@@ -46,18 +46,19 @@ type Fault struct {
 	Kind   FaultKind
 	Cause  string `json:",omitempty"` // the text of the error behind it
 
-	Halted    bool                `json:",omitempty"`
-	MagnetOn  bool                `json:",omitempty"` // it may be
-	HeadLost  bool                `json:",omitempty"` // the head must be put at (0, 0)
-	Doubt     *physical.Handover  `json:",omitempty"` // a piece whose drag did not finish, and where to put it
-	Handovers []physical.Handover `json:",omitempty"` // what a person must do, less what is felt to be done
-	Checks    []physical.Placed   `json:",omitempty"` // what each of these places must hold, less those that a hand has filled since
-	Look      []physical.Point    `json:",omitempty"` // the path of a look that did not finish, which must be cleared
-	Sensed    bool                `json:",omitempty"` // the sensors will feel the handovers and checks, so no resume is needed
-	Found     *physical.Point     `json:",omitempty"` // where the sensors have settled that the piece in doubt is
-	OffCentre bool                `json:",omitempty"` // they feel it where it is asked for, and no hand has put it there
-	Slipped   bool                `json:",omitempty"` // it stayed behind twice
-	Wrong     []physical.Point    `json:",omitempty"` // the places that do not read right
+	Halted      bool                `json:",omitempty"`
+	MagnetOn    bool                `json:",omitempty"` // it may be
+	HeadLost    bool                `json:",omitempty"` // the head must be put at (0, 0)
+	Doubt       *physical.Handover  `json:",omitempty"` // a piece whose drag did not finish, and where to put it
+	Handovers   []physical.Handover `json:",omitempty"` // what a person must do, less what is felt to be done
+	Checks      []physical.Placed   `json:",omitempty"` // what each of these places must hold, less those that a hand has filled since
+	Look        []physical.Point    `json:",omitempty"` // the path of a look that did not finish, which must be cleared
+	Sensed      bool                `json:",omitempty"` // the sensors will feel the handovers and checks, so no resume is needed
+	Found       *physical.Point     `json:",omitempty"` // where the sensors have settled that the piece in doubt is
+	OffCentre   bool                `json:",omitempty"` // they feel it where it is asked for, and no hand has put it there
+	Slipped     bool                `json:",omitempty"` // it stayed behind twice
+	SlowedToMMS float64             `json:",omitempty"` // the drag speed, if this slip has lowered it
+	Wrong       []physical.Point    `json:",omitempty"` // the places that do not read right
 
 	Unseen bool      `json:",omitempty"` // it was found at start-up, and no earlier process has shown it
 	Since  time.Time `json:",omitzero"`  // before which nobody can have been shown it

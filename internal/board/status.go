@@ -75,7 +75,7 @@ func (b *Board) Status() (Status, <-chan struct{}) {
 	}
 	if c := b.course; c != nil {
 		s.Jobs, s.Drags, s.DragsDone = max(s.Jobs, 1), c.plan.Drags[c.next:], c.next
-		s.Seconds, s.SecondsLeft = c.plan.Seconds, b.machine.Seconds(b.belief.Guess.Head, s.Drags)
+		s.Seconds, s.SecondsLeft = c.plan.Seconds, b.paced.Seconds(b.belief.Guess.Head, s.Drags)
 		if b.motion != nil {
 			s.SecondsLeft -= min(b.motion.Seconds, time.Since(b.motion.Began).Seconds()*b.speed)
 		}

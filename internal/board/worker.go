@@ -2,6 +2,7 @@ package board
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -103,7 +104,7 @@ func (b *Board) nextOfJob(j *job) (step func(), again time.Time) {
 	switch shown := b.restedAt.Add(b.RealTime(pauseSeconds)); {
 	case b.mayHaveBeenTidied(j):
 		return func() { b.update(func() { b.raise(Unwatched, nil) }) }, again
-	case b.gantry == nil:
+	case b.gantry == nil, b.outpaced:
 		return b.open, again
 	case len(j.Visits) > 0:
 		to := j.Visits[0]
@@ -121,6 +122,12 @@ func (b *Board) nextOfJob(j *job) (step func(), again time.Time) {
 }
 
 func (b *Board) open() {
+	if b.outpaced = false; b.gantry != nil {
+		if b.closeGantry(b.moving); b.backend.HeadLost() {
+			b.fail(BackendFailed, errors.New("the head was not parked"))
+			return
+		}
+	}
 	b.update(func() { b.link, b.probe.wanted = Connecting, false })
 	gantry, err := b.backend.Open(b.moving)
 	if err != nil {

@@ -28,6 +28,8 @@ type Launcher struct {
 	Log    *slog.Logger
 	// Start, if set, gives a motion session in a process that runs already, in place of a new one.
 	Start func(context.Context) (Plugin, error)
+
+	slips calibration.Slips
 }
 
 // Share has the backend run in the sensors' process, if one plugin serves both.

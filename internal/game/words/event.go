@@ -55,10 +55,16 @@ func (v Voice) boardEvent(e board.Event, step *rules.Game) string {
 		return "recorded " + lastMove(step) + ", moved by hand"
 	case board.HandedOver:
 		return v.Handover(e.Handover)
+	case board.Slowed:
+		return slowed(e.SpeedMMS)
 	case board.StoodIn:
 		return stoodIn(e)
 	}
 	return e.Err.Error()
+}
+
+func slowed(speedMMS float64) string {
+	return fmt.Sprintf("pieces keep slipping, so they are now dragged at %g mm/s", speedMMS)
 }
 
 func stoodIn(e board.Event) string {

@@ -56,6 +56,9 @@ func (v Voice) Fault(f board.Fault) string {
 	if f.Halted {
 		parts = append(parts, "the board is halted")
 	}
+	if f.SlowedToMMS > 0 {
+		parts = append(parts, slowed(f.SlowedToMMS))
+	}
 	if cause := v.cause(f); cause != "" {
 		parts = append(parts, cause)
 	}

@@ -67,3 +67,17 @@ func TestABadTuningIsNamedWithItsRemedy(t *testing.T) {
 		assert.ErrorContains(t, err, "tune --undo")
 	}
 }
+
+func TestRareSlipsChangeNothingAndManyStopAtAFloor(t *testing.T) {
+	mapped, err := calibration.Load(tunedHome(t))
+	require.NoError(t, err)
+	var slips calibration.Slips
+	for drag := range 500 {
+		_, due := slips.Count(mapped, map[bool]int{true: 1}[drag%25 == 0])
+		require.False(t, due)
+	}
+	for range 100 {
+		mapped, _ = slips.Count(mapped, 2)
+	}
+	assert.InDelta(t, 28, mapped.Machine.Gantry.DragSpeedMMS, 3)
+}

@@ -38,6 +38,7 @@ func (p pace) on(t calibration.Tuning) calibration.Tuning {
 type search struct {
 	*tuner
 	lanes   []*lane
+	old     pace
 	careful pace // for all but the trials
 
 	setsSpeed, setsAcceleration bool // the backend obeys them
@@ -46,7 +47,7 @@ type search struct {
 // newSearch opens the gantry at the careful pace.
 func (t *tuner) newSearch(ctx context.Context, lanes []*lane) (*search, error) {
 	backend, now := t.launcher.Config.Backend, paceOf(t.launcher.Map.Tuning)
-	s := &search{tuner: t, lanes: lanes, careful: now, setsSpeed: backend.Sets("speed")}
+	s := &search{tuner: t, lanes: lanes, old: now, careful: now, setsSpeed: backend.Sets("speed")}
 	s.careful.grabMS = max(carefulGrabMS, now.grabMS, t.launcher.Map.Untuned.GrabMS)
 	if s.setsSpeed {
 		s.careful.speedMMS = min(carefulSpeedMMS, math.Ceil(now.speedMMS*2/3))
@@ -122,8 +123,9 @@ func (s *search) findSpeed(ctx context.Context, p pace) (pace, error) {
 		return pace{speedMMS, min(hardest, max(p.accelerationMMS2, math.Ceil(speedMMS*speedMMS/rampsMM))), p.grabMS}
 	}
 	s.say("Finding the speed.")
-	held, err := s.boldest(ctx, p.speedMMS, math.Floor(min(m.Gantry.SpeedMMS, math.Sqrt(hardest*rampsMM))), 1.1, at)
-	return at(math.Round(held * SpeedShare)), err
+	top := math.Floor(min(m.Gantry.SpeedMMS, math.Sqrt(hardest*rampsMM)))
+	held, err := s.boldest(ctx, p.speedMMS, top, 1.1, at)
+	return at(withMargin(held, SpeedShare, top, s.old.speedMMS)), err
 }
 
 func (s *search) findAcceleration(ctx context.Context, p pace) (pace, error) {
@@ -133,8 +135,18 @@ func (s *search) findAcceleration(ctx context.Context, p pace) (pace, error) {
 	}
 	at := func(mms2 float64) pace { return pace{p.speedMMS, mms2, p.grabMS} }
 	s.say("Finding the acceleration.")
-	held, err := s.boldest(ctx, p.accelerationMMS2, s.machine().Gantry.AccelerationMMS2, 1.2, at)
-	return at(math.Round(held * AccelerationShare)), err
+	top := s.machine().Gantry.AccelerationMMS2
+	held, err := s.boldest(ctx, p.accelerationMMS2, top, 1.2, at)
+	return at(withMargin(held, AccelerationShare, top, s.old.accelerationMMS2)), err
+}
+
+// withMargin returns a share of what held. Where even the top held, nothing speaks against the old figure, so that
+// is not lowered.
+func withMargin(held, share, top, old float64) float64 {
+	if held == top {
+		return max(math.Round(held*share), min(old, top))
+	}
+	return math.Round(held * share)
 }
 
 func (s *search) findGrab(ctx context.Context, p pace) (pace, error) {

@@ -28,7 +28,8 @@ func Compare(out io.Writer, old, tuned calibration.Map) error {
 		fmt.Fprintf(table, "seconds a move\t%.2f\t%.2f\t%s\n", before.MoveSeconds, after.MoveSeconds, gain("%.2f", before.MoveSeconds-after.MoveSeconds))
 		fmt.Fprintf(table, "seconds a reset\t%.0f\t%.0f\t%s\n", before.ResetSeconds, after.ResetSeconds, gain("%.0f", before.ResetSeconds-after.ResetSeconds))
 	}
-	fmt.Fprintf(table, "\nThe margins: %.0f%% of the speed, %.0f%% of the acceleration and %g times the grab at which both pieces last followed.\n",
+	fmt.Fprintf(table, "\nThe margins: %.0f%% of the speed, %.0f%% of the acceleration and %g times the grab at which both pieces last followed.\n"+
+		"A speed or an acceleration is not lowered if they followed at the machine's own limit.\n",
 		100*SpeedShare, 100*AccelerationShare, GrabFactor)
 	return nil
 }
