@@ -1,6 +1,7 @@
 package announce
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,6 +56,7 @@ type listener struct {
 	backlog   backlog
 	interrupt context.CancelFunc // cuts short what a voice is saying, unless that is about the magnet
 	problem   string
+	ended     error // why the program has, which a line that it took just before must not hide
 	retryAt   time.Time
 }
 
@@ -118,7 +120,12 @@ func (a *Announcer) addProgram() {
 		defer slow.Stop()
 		return a.program.tell(said)
 	})
-	a.program = startProgram(a.Settings.Program, func(err error) { a.note(l, err) })
+	a.program = startProgram(a.Settings.Program, func(err error) {
+		a.mu.Lock()
+		l.ended = err
+		a.mu.Unlock()
+		a.note(l, err)
+	})
 }
 
 // narrate steps once more after its context has ended, since closing the board may leave the magnet on.
@@ -233,7 +240,7 @@ func (a *Announcer) tellNext(ctx context.Context, l *listener) bool {
 func (a *Announcer) note(l *listener, err error) {
 	a.mu.Lock()
 	was, problem := l.problem, ""
-	if err != nil {
+	if err = cmp.Or(l.ended, err); err != nil {
 		problem = fmt.Sprintf("%s has failed: %v", l.name, err)
 	}
 	if err != nil && l.amount != "" {

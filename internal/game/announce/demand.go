@@ -31,7 +31,10 @@ const (
 	confirmPatience = 5 * time.Second  // since most people know that they must
 )
 
-const sensorsSilent = "The sensors do not answer. Please check their cable."
+const (
+	sensorsSilent = "The sensors do not answer. Please check their cable."
+	howToResume   = "press Resume on the page"
+)
 
 // demandOf returns the most urgent demand. Nobody is asked to reach for a piece while the magnet may be on.
 func demandOf(m *physical.Machine, s game.Status) demand {
@@ -71,26 +74,14 @@ func unseenMove(g *game.Game, candidates []rules.Move) Announcement {
 
 // restore asks for the game's position back, after pieces have fallen or made a move that the gantry cannot undo.
 func (p places) restore(illegal game.Illegal) Announcement {
-	g := &p.Game
-	wanted := g.Moves.Position().Placement()
-	if g.Turned {
-		wanted = wanted.Turned()
-	}
-	squares := p.Board.Felt.Reading.Differences(wanted)
-	unfelt := illegal.Squares // which must be lifted, if they are all that is left
-	if illegal.Move != nil {
-		unfelt = []physical.Square{illegal.Move.From, illegal.Move.To} // a piece that was taken must come back too
-	}
-	if illegal.Move != nil || len(squares) == 0 {
-		for _, square := range unfelt {
-			if !slices.Contains(squares, g.Square(square)) {
-				squares = append(squares, g.Square(square))
-			}
+	asks, wrong := p.HandAsks(p.Machine), p.Board.Felt.Wrong
+	if move := illegal.Move; move != nil { // a piece that it took must come back too, though that square feels right
+		at := p.Centre(p.Game.Square(move.To))
+		if !slices.ContainsFunc(asks, func(ask physical.Placed) bool { return ask.At.Same(at) }) {
+			asks = append(asks, physical.Placed{Piece: p.Board.Layout.PieceOn(at), At: at})
 		}
-	}
-	asks := make([]physical.Placed, len(squares))
-	for i, square := range squares {
-		asks[i] = physical.Placed{Piece: wanted[square], At: p.Centre(square)}
+	} else if len(wrong) > 0 { // the others have been put right since, or only need a lift at the end
+		asks = slices.DeleteFunc(asks, func(ask physical.Placed) bool { return !slices.ContainsFunc(wrong, ask.At.Same) })
 	}
 	return p.ask(p.request(nil, asks), asks)
 }
@@ -116,18 +107,11 @@ func (p places) fault() string {
 	switch {
 	case endsByItself && !f.Halted && !f.HeadLost:
 	case f.HeadLost || len(clauses)+len(asks) > 0:
-		parts = append(parts, "Then "+p.howToResume()+".")
+		parts = append(parts, "Then "+howToResume+".")
 	default:
-		parts = append(parts, "To carry on, "+p.howToResume()+".")
+		parts = append(parts, "To carry on, "+howToResume+".")
 	}
 	return cmp.Or(join(parts), "The board is waiting for the pieces to stand as the page shows them.")
-}
-
-func (p places) howToResume() string {
-	if p.Board.Felt == nil {
-		return "press Resume on the page"
-	}
-	return "press the button, or Resume on the page"
 }
 
 func cause(f board.Fault) string {

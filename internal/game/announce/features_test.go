@@ -31,7 +31,7 @@ func TestTheCoachIsHeard(t *testing.T) {
 		for _, want := range []string{"hint: Hint: look at the white rook on a1.", "hint: Hint: play rook a8, checkmate, from a1 to a8."} {
 			_, err := coach.GiveHint(r.t.Context(), r.games)
 			require.NoError(r.t, err)
-			r.hears(time.Second, want)
+			r.hears(10*time.Second, want) // by when the gantry has pointed
 		}
 		require.NoError(r.t, coach.SetGuard(r.games, true))
 		r.carry("a1", "a3")

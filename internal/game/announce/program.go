@@ -58,10 +58,17 @@ func startProgram(argv []string, failed func(error)) *program {
 }
 
 func (p *program) tell(a Announcement) error {
-	select {
-	case <-p.ended:
+	if p.input == nil {
 		return p.err
-	default:
-		return json.NewEncoder(p.input).Encode(a)
+	}
+	err := json.NewEncoder(p.input).Encode(a)
+	if err == nil {
+		return nil
+	}
+	select {
+	case <-p.ended: // which says more than a broken pipe
+		return p.err
+	case <-time.After(2 * endingTime):
+		return err
 	}
 }
