@@ -54,16 +54,17 @@ type Backend interface {
 
 // Options says which board it is.
 type Options struct {
-	Config  *config.Config
-	Backend Backend
-	Sensors Sensors         // nil for none
-	Planner pathing.Planner // for jobs that name none
-	Journal string          // its path, or empty to keep none
-	Tidy    bool            // the pieces are in the start position, unless the journal has a reason to doubt it
-	Passive bool            // it only keeps the record: the backend is used for nothing but a halt
-	Probe   bool            // look for the controller at once, and not at the first need
-	Private bool            // a simulator that nobody can reach, so what would be asked of a person is taken as done
-	Log     *slog.Logger
+	Config      *config.Config
+	Backend     Backend
+	Sensors     Sensors         // nil for none
+	Planner     pathing.Planner // for jobs that name none
+	Journal     string          // its path, or empty to keep none
+	Tidy        bool            // the pieces are in the start position, unless the journal has a reason to doubt it
+	AskIfTidied bool            // only a person can say whether they are
+	Passive     bool            // it only keeps the record: the backend is used for nothing but a halt
+	Probe       bool            // look for the controller at once, and not at the first need
+	Private     bool            // a simulator that nobody can reach, so what would be asked of a person is taken as done
+	Log         *slog.Logger
 }
 
 // Board is safe for concurrent use.

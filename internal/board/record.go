@@ -80,6 +80,8 @@ func (b *Board) read() (changed bool) {
 		b.raiseFound(Halt, nil)
 	case crashed || b.fault.MagnetOn:
 		b.raiseFound(Crashed, nil)
+	case b.options.AskIfTidied:
+		b.raiseFound(Unwatched, nil)
 	case len(b.queue) > 0:
 		b.raiseFound(Unfinished, nil)
 	}

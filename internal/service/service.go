@@ -20,7 +20,6 @@ import (
 	"lodestone/internal/game/lichess"
 	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/modes"
-	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/words"
 	"lodestone/internal/machine/config"
 	"lodestone/internal/view"
@@ -135,9 +134,10 @@ func (s *Service) take(ctx context.Context) (err error) {
 		return err
 	}
 	saved := board.StatePath(o.Home, c, "game") + ".json"
+	tidy, ask := s.assumeStart(saved)
 	boardOptions := board.Options{
 		Config: c, Backend: trackedBackend{board.Launched(s.launcher), &s.backendOpened}, Planner: planner, Log: o.Log, Private: private,
-		Tidy:    c.Service.AssumeStart && !o.KeepLayout && o.Mode != Inspect && (private || !remote.LatelyOnline(saved)),
+		Tidy: tidy, AskIfTidied: ask,
 		Passive: o.Mode == Inspect && !c.Backend.Simulated(),
 		Probe:   o.Mode == Foreground && !c.Backend.Simulated(),
 	}
@@ -158,6 +158,7 @@ func (s *Service) take(ctx context.Context) (err error) {
 		s.Lichess.Serve()
 	}
 	s.lock.AnswerHalts(s.AnswerHalt)
+	s.recordBoot(ask, saved)
 	go s.watchRealMagnet()
 	return nil
 }

@@ -3,8 +3,6 @@ package remote
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"time"
 
 	"lodestone/internal/chess/pgn"
 	"lodestone/internal/game"
@@ -46,13 +44,10 @@ func (*Mode) Restore(g *game.Game, text json.RawMessage) error {
 	return nil
 }
 
-// LatelyOnline reports whether a saved game is in the middle of play on Lichess. Its pieces then stand as they were
-// left, which matters since the gantry takes such a game up unasked.
-func LatelyOnline(path string) bool {
-	const sittingTime = time.Hour
-	g, unread := game.ReadSaved(path, local.Mode{}, &Mode{})
-	info, err := os.Stat(path)
-	return unread == nil && err == nil && Playing(&g) && time.Since(info.ModTime()) < sittingTime
+// SavedInPlay reports whether a saved game is in the middle of play on Lichess.
+func SavedInPlay(path string) bool {
+	g, err := game.ReadSaved(path, local.Mode{}, &Mode{})
+	return err == nil && Playing(&g)
 }
 
 // tags returns those that a game on Lichess adds or replaces.
