@@ -34,6 +34,7 @@ func TestChallengesOffersAndCutsOnThePage(t *testing.T) {
 		b.shoot("lichess-challenge")
 		assert.True(t, b.inView("#lichess-waiting button:last-child"))
 		b.click("#lichess-waiting button:last-child")
+		b.await("#far .name", fakelichess.OpponentName)
 		b.awaitGone("#lichess-outcome")
 
 		exchange := func(from, to, reply string) {
