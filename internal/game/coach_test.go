@@ -76,7 +76,10 @@ func TestTheGuardHoldsTheEngineAndItsClockUntilItIsAnswered(t *testing.T) {
 
 		for _, answer := range []func(){
 			func() { require.NoError(t, coach.KeepMove(b.games)) },
-			func() { require.NoError(t, coach.SetGuard(b.games, false), coach.SetGuard(b.games, true)) },
+			func() {
+				require.NoError(t, coach.SetGuard(b.games, false))
+				require.NoError(t, coach.SetGuard(b.games, true))
+			},
 			func() { time.Sleep(11 * time.Second) },
 		} {
 			b.start(backRanks, players(player.Page, player.Engine))
