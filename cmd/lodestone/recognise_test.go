@@ -40,7 +40,7 @@ func TestTheExampleSensorConforms(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	path := filepath.Join(u.dir, "example"+filepath.Ext(binaryPath))
-	output, err := exec.Command("go", "build", "-buildvcs=false", "-o", path, "../../examples/sensor").CombinedOutput()
+	output, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", path, "../../examples/sensor").CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	assert.Contains(t, u.must("plugin", "test", path), "ok    refuses a second watcher")
 	assert.Contains(t, u.run("", "plugin", "test", "lines").stdout, "FAIL  says what it tells, and sends a reading: refused: the machine file has no sensors.port")
