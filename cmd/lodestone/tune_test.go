@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lodestone/internal/board/gantry"
 	"lodestone/internal/dev/testrig"
 	"lodestone/internal/machine/calibration"
 	"lodestone/internal/machine/config"
@@ -64,6 +65,17 @@ func TestTuningThatIsCutShortLeavesTheMagnetOffAndAsksForItsPiece(t *testing.T) 
 		assert.Contains(t, u.refused("tune", "--yes"), "put the white pawn on d3")
 		assert.NoFileExists(t, calibration.TuningPath(u.home))
 	})
+}
+
+func TestABadTuningDoesNotKeepHaltFromTheMagnet(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	rig := u.withRig("lanes", testrig.Options{Homing: true}, ports["tcp"], "")
+	u.write("tuning.toml", "junk")
+	require.NoError(t, gantry.MagnetMark(u.home).Set())
+	assert.Contains(t, u.refused("halt"), "tune --undo")
+	assert.Equal(t, 1, rig.State().Opens)
+	assert.False(t, gantry.MagnetMark(u.home).IsSet())
 }
 
 func TestTuningTheExampleFirmware(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/board/journal"
 	"lodestone/internal/game/words"
+	"lodestone/internal/machine/calibration"
 	"lodestone/internal/machine/config"
 	"lodestone/internal/service"
 	"lodestone/internal/sys/atomicfile"
@@ -102,11 +103,29 @@ func flagsOf(c service.Choice) (text string) {
 func haltJournal(ctx context.Context, o Options) (needs string, simulated bool, err error) {
 	s, err := service.Open(ctx, service.Options{Home: o.Home, Choice: o.Choice, Mode: service.Inspect, Log: o.Log})
 	if err != nil {
+		o.switchMagnetOff(ctx)
 		return "", false, fmt.Errorf("nothing has the board, and it is halted; but %w", err)
 	}
 	defer s.Close()
 	needs, err = s.AnswerHalt()
 	return needs, s.Config.Backend.Simulated(), err
+}
+
+// switchMagnetOff needs only the machine file, so that a bad calibration or tuning cannot keep the magnet on. A failure
+// leaves the magnet's mark, and with it the warning.
+func (o Options) switchMagnetOff(ctx context.Context) {
+	c, err := o.Choice.Load(o.Home)
+	if err != nil {
+		return
+	}
+	l := gantry.Launcher{Home: o.Home, Config: c, Map: calibration.None(c.Machine), Log: o.Log}
+	if !l.MagnetMayBeOn() {
+		return
+	}
+	if lock, err := service.TakeLock(ctx, o.Home); err == nil {
+		defer lock.Release()
+		_ = l.SwitchOff(ctx)
+	}
 }
 
 func haltOver(ctx context.Context, conn net.Conn) (needs string, err error) {

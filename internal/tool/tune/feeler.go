@@ -90,21 +90,16 @@ func (f *feeler) look(ctx context.Context, roams ...physical.Point) (sense.Readi
 	return f.await(ctx, mismatchTime, func(r sense.Reading) error { return f.misread(r, others, roams) })
 }
 
-// feltOn reports whether the piece of a lane is on a square.
-func (f *feeler) feltOn(ctx context.Context, l *lane, square physical.Square) (bool, error) {
+func (f *feeler) arrived(ctx context.Context, l *lane) (bool, error) {
 	for began := time.Now(); ; {
 		r, err := f.look(ctx, l.points(f.machine())...)
-		if filled := r.Squares[square].Filled(); err != nil || filled || time.Since(began) >= scanTime {
+		if filled := r.Squares[l.end()].Filled(); err != nil || filled || time.Since(began) >= scanTime {
 			return filled, err
 		}
 		if err := sleep.For(ctx, steadyTime); err != nil {
 			return false, err
 		}
 	}
-}
-
-func (f *feeler) arrived(ctx context.Context, l *lane) (bool, error) {
-	return f.feltOn(ctx, l, l.end())
 }
 
 // retrieve combs the lane. At each point where the reading allows the piece to be, the magnet comes on and goes to the
@@ -125,7 +120,7 @@ func (f *feeler) retrieve(ctx context.Context, l *lane) (physical.Square, error)
 			if err := f.drag(ctx, f.through(index, at, m.Centre(empty)), m.Centre(empty)); err != nil {
 				return 0, err
 			}
-			if found, err := f.feltOn(ctx, l, empty); found || err != nil {
+			if r, err = f.look(ctx, l.points(m)...); err != nil || r.Squares[empty].Filled() {
 				return empty, err
 			}
 		}
