@@ -19,10 +19,11 @@ func socketOwner(at, to netip.AddrPort) (uid int, known bool) {
 		got, _ := netip.AddrFromSlice(ip)
 		return port == uint64(want.Port()) && (port == 0 || got.Unmap() == want.Addr().Unmap())
 	}
-	for range 3 { // a table that changes while it is read can leave a row out
-		v4, _ := fs.NetTCP()  //nolint:staticcheck // its successor is a netlink client, for the speed of huge tables
-		v6, _ := fs.NetTCP6() //nolint:staticcheck // likewise
-		for _, s := range slices.Concat(v4, v6) {
+	//nolint:staticcheck // their successor is a netlink client, for the speed of huge tables
+	tables := []func() (procfs.NetTCP, error){fs.NetTCP, fs.NetTCP6}
+	for _, read := range slices.Repeat(tables, 3) { // a table that changes while it is read can leave a row out
+		sockets, _ := read()
+		for _, s := range sockets {
 			// A socket that has been closed has no inode, and is listed as root's.
 			if s.Inode != 0 && is(at, s.LocalAddr, s.LocalPort) && is(to, s.RemAddr, s.RemPort) {
 				return int(s.UID), true
