@@ -47,6 +47,7 @@ func TestTuningIsStoredOnlyIfAgreedAndCanBeUndone(t *testing.T) {
 
 func TestTuningThatIsCutShortLeavesTheMagnetOffAndAsksForItsPiece(t *testing.T) {
 	needLinux(t)
+	t.Parallel()
 	eachCase(t, map[string]func(*testUser){
 		"halt": func(u *testUser) { u.must("halt") },
 		"kill": func(u *testUser) { u.signal("tune --yes", "KILL") },

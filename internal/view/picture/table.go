@@ -23,14 +23,14 @@ func Table(m *physical.Machine) string {
 	c.coordinates(physical.White, 8)
 
 	half := physical.Point{X: m.SquareMM, Y: m.SquareMM}.Scale(0.5)
-	centres := slices.Clone(m.Slots)
+	marks := slices.Clone(m.Slots)
 	for square := range physical.Squares {
-		centres = append(centres, m.Centre(square))
+		marks = append(marks, m.Centre(square))
 		at := m.Centre(square)
 		c.line("#3b2c1a", at.Sub(physical.Point{X: 3 * unit}), at.Add(physical.Point{X: 3 * unit}))
 		c.line("#3b2c1a", at.Sub(physical.Point{Y: 3 * unit}), at.Add(physical.Point{Y: 3 * unit}))
 	}
-	marks := append(centres, g.Min, g.Max, m.Centre(0).Sub(half), m.Centre(63).Add(half))
+	marks = append(marks, g.Min, g.Max, m.Centre(0).Sub(half), m.Centre(63).Add(half))
 	for _, bin := range m.Bins {
 		marks = append(marks, bin.From, bin.To)
 	}
