@@ -83,6 +83,24 @@ func TestWhatTheBackendIgnoresIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestATravelThatEndsAtTheSquares(t *testing.T) {
+	t.Parallel()
+	for want, shift := range map[string]physical.Point{"": {X: 2, Y: 2}, "out of reach": {Y: 4.5}} {
+		virtually(t, want, func(t *testing.T) {
+			b := newBench(t, "bin", "grbl", reeds, testrig.Physics{})
+			b.misalign(shift, 0, 1, 0)
+			if tuned, err := b.run(t.Context()); want == "" {
+				require.NoError(t, err)
+				assert.Less(t, b.landingMM(tuned, 0), 0.5)
+				assert.Equal(t, 96.0, tuned.Tuning.DragSpeedMMS, "nothing slipped, so the owner's figure is not lowered")
+			} else {
+				assert.ErrorContains(t, err, want)
+			}
+			b.requireStartPosition(shift.Length() + 0.1)
+		})
+	}
+}
+
 func TestAPersonStandsInForTheSensors(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
