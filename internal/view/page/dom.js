@@ -39,7 +39,7 @@ export function create(tag, properties, ...children) {
  * Creates an SVG element.
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
- * @param {Node[]} children
+ * @param {(Node | string)[]} children
  * @returns {SVGElement}
  */
 export function shape(tag, attributes = {}, ...children) {
