@@ -36,6 +36,7 @@ type commandLine struct {
 	Replay   replayCommand   `cmd:"" group:"Play" help:"Play a PGN game on the board."`
 
 	Puzzles puzzlesCommand `cmd:"" group:"Play" help:"Solve puzzles that the gantry sets up."`
+	Card    cardCommand    `cmd:"" group:"Play" help:"Print a one-page card of what the pieces can tell the board, as an SVG."`
 	Lichess lichessCommand `cmd:"" group:"Play" help:"Play or watch on Lichess."`
 
 	Serve   serveCommand   `cmd:"" group:"Run the board" help:"Run the board service and its live view in the foreground."`

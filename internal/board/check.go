@@ -47,7 +47,7 @@ func (b *Board) whenReady(step func()) (_ func(), again time.Time) {
 		giveUpAt = s.blockedAt.Add(startingTime)
 	}
 	switch {
-	case !right && !now.Before(giveUpAt):
+	case !right && (!now.Before(giveUpAt) || b.feelsSetUp() && !b.personDrags() && !b.madeByHandInstead() && !now.Before(quietAt)):
 		return func() { b.update(func() { b.mismatch(nil) }) }, again
 	case now.Before(quietAt):
 		return nil, quietAt
@@ -70,7 +70,7 @@ func (b *Board) mismatch(unfinished *journal.Doubt) {
 	b.setDoubt(unfinished)
 	b.course, b.sensing.blockedAt = nil, time.Time{}
 	b.raise(Mismatch, b.sensing.Err)
-	b.fault.Wrong = b.differences(b.answered(b.fault))
+	b.fault.Wrong, b.fault.SetUp = b.differences(b.answered(b.fault)), b.feelsSetUp()
 }
 
 // awaitHandsOff is whenReady for the middle of a step. It reports whether the pieces may be moved.
@@ -162,7 +162,7 @@ const (
 
 // checkDrag waits until the coil's pull has died away, and feels for the piece at both ends of its drag.
 func (b *Board) checkDrag(d physical.Drag, begun journal.Doubt) (result outcome) {
-	if !b.hasSensors() || b.personDrags() {
+	if !b.hasSensors() || b.personDrags() || b.course.job.pointsAt != nil { // a hand may take the piece that is pointed at
 		return arrived
 	}
 	if sensors := b.options.Config.Sensors; sensors.Simulated() {

@@ -126,6 +126,9 @@ func (b *Board) endDrag(c *course, d physical.Drag, begun journal.Doubt, result 
 		} else {
 			b.belief = b.given(belief.Dragged{From: d.From, To: begun.To})
 		}
+		if c.job.pointsAt != nil && b.hasSensors() {
+			b.belief.Guess = b.belief.Guess.Loosened(begun.Index)
+		}
 		b.sensing.drag = nil
 		*b.historyAt(d.To) = history{}
 	})

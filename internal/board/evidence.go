@@ -110,7 +110,7 @@ func (b *Board) reviewFault() {
 		})
 	}
 	if f.Kind == Mismatch {
-		f.Cause = ""
+		f.Cause, f.SetUp = "", b.feelsSetUp()
 		if b.sensing.Err != nil {
 			f.Cause = b.sensing.Err.Error()
 		}
@@ -118,6 +118,12 @@ func (b *Board) reviewFault() {
 	if !reflect.DeepEqual(was, *f) {
 		b.wake()
 	}
+}
+
+// feelsSetUp reports whether the squares are filled as a rearrangement would leave them.
+func (b *Board) feelsSetUp() bool {
+	n := len(b.queue)
+	return n > 0 && !b.queue[n-1].Move && !b.fault.asksForPieces() && b.sensing.Reading.Shows(b.wanted()) && !b.wanted().IsStart() && len(b.wrongSquares(b.belief)) > 0
 }
 
 // feltDone reports whether a handover shows. One piece in place of another does not, to switches.
@@ -131,7 +137,7 @@ func (b *Board) feltDone(h physical.Handover) bool {
 
 // feltChecked reports whether a hand has put a piece on a place since it was asked about.
 func (b *Board) feltChecked(p physical.Placed) bool {
-	return b.cell(p.At).Filled() && b.cell(p.At).Allows(p.Piece) && b.historyAt(p.At).landedAt.After(b.fault.raisedAt)
+	return b.cell(p.At).Filled() && b.cell(p.At).Allows(p.Piece) && b.historyAt(p.At).landedAt.After(b.fault.RaisedAt)
 }
 
 // feltToBeAnswered reports whether the fault needs no resume, since all that it asks for is felt.

@@ -126,7 +126,7 @@ func TestABoardWithNoSensorsAsksBeforeItRearrangesUnwatchedPieces(t *testing.T) 
 			drags := f.desk.State().Drags
 			f.Divert(board.Job{Want: physical.StartPlacement()}, false)
 			if test.asks {
-				f.requireStopped(board.Unwatched)
+				_ = f.requireStopped(board.Unwatched)
 				require.Equal(t, drags, f.desk.State().Drags, name)
 				require.NoError(t, f.Resume(f.t.Context(), 0))
 			}

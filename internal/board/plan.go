@@ -93,7 +93,7 @@ func (r request) solve() (solution, error) {
 
 func (b *Board) plan(j *job) {
 	b.mu.Lock()
-	r := b.requestFor(j, b.belief)
+	r, checks := b.requestFor(j, b.belief), b.kindChecks(j)
 	b.mu.Unlock()
 	s, err := solution{from: r.from}, error(nil)
 	if j.pointsAt == nil {
@@ -101,11 +101,14 @@ func (b *Board) plan(j *job) {
 	} else if piece := r.from.PieceAt(*j.pointsAt); piece >= 0 {
 		s.plan = pathing.Wiggle(b.machine, r.from, piece)
 	}
+	if err == nil && len(s.plan.Drags)+len(s.plan.Remove) == 0 && len(checks) == 1 && !j.pointed { // at the piece to be checked
+		s.plan.Drags, s.looks, j.pointed = pathing.Wiggle(b.machine, r.from, r.from.PieceAt(checks[0].At)).Drags, true, true
+	}
 	if err == nil && len(s.plan.Remove) == 0 {
 		err = safety.Check(b.machine, s.from, s.plan.Drags)
 	}
 	b.update(func() {
-		switch checks := b.kindChecks(j); {
+		switch {
 		case err != nil:
 			b.giveUp(j, err)
 		case len(s.plan.Remove)+len(s.unlooked) > 0: // it is planned again once they are gone

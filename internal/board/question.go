@@ -88,6 +88,9 @@ func (b *Board) asks(f Fault) (asks []physical.Placed) {
 			asks = append(asks, physical.Placed{Piece: piece, At: at})
 		}
 	}
+	if f.SetUp {
+		return nil
+	}
 	handovers := f.Handovers
 	if f.Doubt != nil && f.Found == nil {
 		handovers = append(slices.Clip(handovers), *f.Doubt)

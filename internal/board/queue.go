@@ -34,6 +34,7 @@ type job struct {
 	seconds float64
 	askedAt time.Time
 
+	pointed  bool            // at the square that it is about to ask about
 	pointsAt *physical.Point // it only wiggles the piece there
 }
 

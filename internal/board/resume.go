@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lodestone/internal/board/belief"
+	"lodestone/internal/board/journal"
 	"lodestone/physical"
 )
 
@@ -37,10 +38,12 @@ func (b *Board) Resume(ctx context.Context, number int) error {
 func (b *Board) acknowledge(number int) error {
 	defer b.betweenSteps()()
 	b.mu.Lock()
-	fault := b.fault
+	fault, want := b.fault, b.wanted()
 	b.mu.Unlock()
 	if fault.Number != number {
 		return fault.orNil()
+	} else if fault.SetUp && !fault.Halted {
+		return b.recordArranged(want, nil, journal.Question{})
 	}
 	defer b.update(b.simulateGuess)
 	return b.settle(fault, b.answered(fault))

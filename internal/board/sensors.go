@@ -34,7 +34,8 @@ type sensing struct {
 	readings  []sense.Update // that TakeReadings has yet to hand over
 	overtaken bool           // those begin where a person took the gantry's job over
 
-	touched       bool      // a hand has changed something since the first reading
+	touched       bool // a hand has changed something since the first reading
+	pressedAt     time.Time
 	touchedAt     time.Time // when the reading last changed outside a drag
 	assumedAt     time.Time // when a person last said where the pieces are
 	stoppedAt     time.Time // when the magnet was last made safe, after a halt, a failure or a crash
@@ -55,6 +56,7 @@ type Felt struct {
 	Problem   string           `json:",omitempty"` // why they say nothing
 	Wrong     []physical.Point `json:",omitempty"` // the squares and slots that differ from the record, unless a drag is in hand
 	Simulated bool
+	PressedAt time.Time  `json:"-"` // when the button last was
 	Tidied    *time.Time `json:"-"` // since when they show the start position, which the record does not; zero for all along
 	Turned    bool       `json:"-"` // the start position that they show has White on ranks 7 and 8
 }
@@ -75,7 +77,9 @@ func (b *Board) listen() {
 func (b *Board) readSensors(u sense.Update) {
 	s := &b.sensing
 	before := s.Reading
-	s.Update = u
+	if s.Update = u; u.Button {
+		s.pressedAt = u.At
+	}
 	if s.drag != nil {
 		b.watchDrag(&before, &u.Reading)
 	} else {
@@ -185,12 +189,14 @@ func (b *Board) felt() *Felt {
 		return nil
 	}
 	s := &b.sensing
-	felt := &Felt{Reading: s.Reading, Simulated: b.options.Config.Sensors.Simulated()}
+	felt := &Felt{Reading: s.Reading, PressedAt: s.pressedAt, Simulated: b.options.Config.Sensors.Simulated()}
 	if s.Err != nil {
 		felt.Problem = s.Err.Error()
 	}
 	if s.drag == nil && !b.fault.MagnetOn {
-		felt.Wrong = b.differences(b.belief)
+		if felt.Wrong = b.differences(b.belief); b.fault.Kind == Mismatch || b.fault.Kind == HelpNeeded {
+			felt.Wrong = b.fault.Wrong // which allows for what was asked
+		}
 		felt.Tidied, felt.Turned = b.tidiedSince(), !s.Reading.Shows(physical.StartPlacement())
 	}
 	return felt

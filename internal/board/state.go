@@ -56,14 +56,15 @@ type Fault struct {
 	Sensed      bool                `json:",omitempty"` // the sensors will feel the handovers and checks, so no resume is needed
 	Found       *physical.Point     `json:",omitempty"` // where the sensors have settled that the piece in doubt is
 	OffCentre   bool                `json:",omitempty"` // they feel it where it is asked for, and no hand has put it there
+	SetUp       bool                `json:",omitempty"` // the sensors feel just the position that is wanted, so resume says that a person has set it up
 	Slipped     bool                `json:",omitempty"` // it stayed behind twice
 	SlowedToMMS float64             `json:",omitempty"` // the drag speed, if this slip has lowered it
 	Wrong       []physical.Point    `json:",omitempty"` // the places that do not read right
 
-	Unseen bool      `json:",omitempty"` // it was found at start-up, and no earlier process has shown it
-	Since  time.Time `json:",omitzero"`  // before which nobody can have been shown it
+	Unseen   bool      `json:",omitempty"` // it was found at start-up, and no earlier process has shown it
+	Since    time.Time `json:",omitzero"`  // before which nobody can have been shown it
+	RaisedAt time.Time `json:"-"`          // in this process, so that a hand which was felt later may be answering it
 
-	raisedAt   time.Time        // in this process, so that a hand which was felt later may be answering it
 	unfinished *journal.Doubt   // the drag behind Doubt or Look
 	question   journal.Question // Handovers and Checks, done or not
 }
@@ -111,7 +112,7 @@ func (b *Board) state() State {
 // still does.
 func (b *Board) raise(kind FaultKind, cause error) {
 	b.faults++
-	b.fault.Number, b.fault.Since, b.fault.raisedAt, b.fault.Unseen = b.faults, time.Now(), time.Now(), false
+	b.fault.Number, b.fault.Since, b.fault.RaisedAt, b.fault.Unseen = b.faults, time.Now(), time.Now(), false
 	if b.fault.Kind == UnknownLayout || kind == Halt && b.fault.Kind != "" && b.fault.Kind != Unfinished {
 		return
 	}

@@ -2,6 +2,7 @@ package board
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"lodestone/internal/board/belief"
@@ -68,6 +69,11 @@ func (b *Board) Status() (Status, <-chan struct{}) {
 	s := Status{
 		State: b.state(), Fault: b.fault, Layout: b.belief.Guess, StandIns: b.standIns(), Want: b.want, PutAway: b.putAway,
 		Link: b.link, Speed: b.speed, RestedAt: b.restedAt, Jobs: len(b.queue), Motion: b.motion, Felt: b.felt(), Gantry: b.course != nil,
+	}
+	for _, h := range b.fault.question.Handovers { // each piece is shown as it is felt to arrive
+		if h.From == physical.OffTable && !slices.Contains(b.fault.Handovers, h) {
+			s.Layout = s.Layout.Handed(h)
+		}
 	}
 	s.Unsure, s.Asks = b.unsure(), b.asks(b.fault)
 	if b.stuck != nil {

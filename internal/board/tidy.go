@@ -77,7 +77,7 @@ func (b *Board) unsettledByTidying(start physical.Placement) (q journal.Question
 	for square, piece := range start {
 		at, drag := b.places[square], b.fault.unfinished
 		offCentre := b.asideNear(b.belief.Guess, at) || drag != nil && b.magnetMayBeFelt(drag.Path, at)
-		if piece != physical.NoPiece && offCentre && !b.feltIsCentred() && !b.sensing.places[square].landedAt.After(b.fault.raisedAt) {
+		if piece != physical.NoPiece && offCentre && !b.feltIsCentred() && !b.sensing.places[square].landedAt.After(b.fault.RaisedAt) {
 			q.Cause, q.Places = "a piece may be off centre", append(q.Places, physical.Placed{Piece: piece, At: at})
 		}
 	}

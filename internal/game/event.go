@@ -19,6 +19,7 @@ const (
 	Skipped      EventKind = "skipped"  // it has jumped to Step
 	Rejected     EventKind = "rejected" // Err has why a text that was entered is no legal move
 	Felt         EventKind = "felt"     // Hand has something that the person should know, such as an illegal move
+	Gestured     EventKind = "gesture"  // News is a Gesture
 	LevelSet     EventKind = "level"    // Level has changed
 	TimeShort    EventKind = "time"     // Side's clock has come down to a minute, or to ten seconds
 	Ended        EventKind = "result"   // with Result
@@ -65,7 +66,7 @@ func (t *Table) Publish(e Event) {
 func (t *Table) deliver(e Event) {
 	e.Level, e.Left = t.Game.Level, t.Game.Clock.Left
 	for s := range t.sessions {
-		if s.attends == e.Game || s == e.client || s.Wants != nil && s.Wants(e) {
+		if s.attends == e.Game && e.Kind != Gestured || s == e.client || s.Wants != nil && s.Wants(e) {
 			s.Tell(e)
 		}
 	}

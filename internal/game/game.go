@@ -72,6 +72,7 @@ type Game struct {
 	Adaptive bool
 	Clock    Clock
 	Turned   bool
+	House    House
 	Result   Result
 	Mode     string
 	State    any // its mode's. Every Status shares it, so replace it and never edit it

@@ -1,11 +1,15 @@
 package game
 
-// What a person can say with the pieces alone, so that an evening needs no screen:
+// What a person can say with the pieces alone, so that an evening needs no screen. Pieces are held up for a second:
 //
-//	the pieces in the start position         a new game, whose first move takes that side
-//	before it, a king held up for a second   "I play this side"; for Black, the engine then begins
-//	the king and its queen held up together  the same, with that side's pieces turned to White's usual place
-//	both kings on centre squares             the game is over, and the gantry resets
+//	the start position, less any pieces     a new game, whose first move takes that side
+//	before it, the black king held up       "I play Black", and the engine begins
+//	a king and its queen held up together   the same, with that side's pieces turned to White's usual place
+//	the white queen on an empty rank        Choose
+//	in a game, the opponent's king held up  Help
+//	both kings held up, or the button       Yes
+//
+// tidy.go and kings.go have the two that end a game.
 
 import (
 	"errors"
@@ -15,155 +19,173 @@ import (
 	"lodestone/internal/board"
 	"lodestone/internal/board/sense"
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/game/gesture"
 	"lodestone/internal/game/player"
-	"lodestone/internal/game/recognise"
 	"lodestone/physical"
 )
 
-const holdTime = time.Second // longer than it takes to adjust a piece
+// Gesture is the News of a Gestured event: one of the types below. The core gives them no meaning.
+type Gesture interface{ gesture() }
+
+// Choose is the white queen put on a square, from the start position. The gantry puts her back.
+type Choose struct{ Square physical.Square }
+
+// Help asks for a hint.
+type Help struct{}
+
+// Yes answers whatever has been asked. The event's Fault is the one that stood.
+type Yes struct{ Button bool }
+
+func (Choose) gesture() {}
+func (Help) gesture()   {}
+func (Yes) gesture()    {}
+
+// House is how a game is played that the pieces begin. It holds until it is changed.
+type House struct {
+	TwoPlayers bool        `json:"two_players,omitempty"`
+	Clock      TimeControl `json:"clock,omitzero"`
+}
 
 // What a client is told when the pieces replace its game.
 var (
 	errTidied  = errors.New("the pieces were put in the start position, so a new game has begun")
 	errKings   = errors.New("the kings were put in the centre, so a new game has begun")
 	errClaimed = errors.New("a king was held up to choose a side, so a new game has begun")
+	errOdds    = errors.New("a move was made with pieces left off, so a game at odds has begun")
 )
 
-// gestures is what has been seen of one since the board last showed the game.
-type gestures struct {
-	last    []physical.Square // that differ from the game
-	since   time.Time
-	claim   *claim
-	kingsOn map[physical.Colour]physical.Square // where each was put down
-	held    *heldKings
+type gestureReader struct {
+	history   gesture.History
+	pressedAt time.Time // of the last press of the button that was dealt with
 }
 
-// heldKings is a gesture that was made on a halted board. It counts at the resume, if the pieces still show it.
-type heldKings struct {
-	recognise.Kings
-	squares [physical.Squares]sense.Cell
-}
-
-// claim is a person's choice of side.
-type claim struct {
-	side physical.Colour
-	turn bool
-}
-
-func (t *Table) readGestures(u sense.Update) {
-	g, seen := &t.Game, &t.reader.gestures
-	placement := g.Moves.Position().Placement()
-	differing := u.Reading.Differences(placement)
-	if u.Err != nil || slices.Equal(differing, seen.last) {
-		return
+func (t *Table) tickGestures(status board.Status) (again time.Time) {
+	felt, r, g := status.Felt, &t.gestures, &t.Game
+	if felt == nil {
+		return again
 	}
-	if c, ok := claimOf(placement, seen.last); ok && u.At.Sub(seen.since) >= holdTime && (seen.claim == nil || c.turn) {
-		seen.claim = &c
-	}
-	seen.last, seen.since = differing, u.At
-	seen.noteKings(placement, t.reader.last, u.Reading)
-	if len(differing) > 0 {
-		return
-	}
-	c := seen.claim
-	*seen = gestures{}
-	if c != nil && g.Both(player.Open) && g.Moves.Ply() == 0 && g.Moves.Position().Same(rules.Start()) {
-		setup := Setup{Players: Both(player.Engine), Turned: g.Turned, cause: errClaimed}
-		setup.Players[c.side] = player.Hand
-		if c.turn {
-			setup.Turned = c.side == physical.Black
-		}
-		_ = t.Begin(g.Moves, setup, nil) // a board that has stopped says why itself
-	}
-}
-
-// claimOf reads the squares whose pieces are in the air.
-func claimOf(placement physical.Placement, lifted []physical.Square) (claim, bool) {
-	var pieces []physical.Piece
-	for _, square := range lifted {
-		pieces = append(pieces, placement[square])
-	}
-	c, ok := map[string]claim{"k": {physical.Black, false}, "qk": {physical.Black, true}, "QK": {physical.White, true}}[string(pieces)]
-	return c, ok
-}
-
-// noteKings pairs a piece that lands with the king that is in the air, if only one is: switches cannot tell the two
-// apart later.
-func (seen *gestures) noteKings(placement physical.Placement, before, now sense.Reading) {
-	var inAir []physical.Colour
-	for square, piece := range placement {
-		on, landed := seen.kingsOn[piece.Colour()]
-		if piece.Kind() == physical.King && !now.Squares[square].Filled() && (!landed || !now.Squares[on].Filled() || !before.Squares[on].Filled()) {
-			inAir = append(inAir, piece.Colour())
-			delete(seen.kingsOn, piece.Colour())
+	if pressed := felt.PressedAt; pressed.After(r.pressedAt) {
+		if r.pressedAt = pressed; pressed.After(status.Fault.RaisedAt) {
+			t.Publish(Event{Kind: Gestured, News: Yes{Button: true}, Fault: status.Fault})
 		}
 	}
-	for square := range physical.Squares {
-		if len(inAir) == 1 && before.Squares[square] == sense.Empty && now.Squares[square].Filled() {
-			if seen.kingsOn == nil {
-				seen.kingsOn = map[physical.Colour]physical.Square{}
-			}
-			seen.kingsOn[inAir[0]] = square
+	if felt.Problem != "" || status.State == board.Moving || status.State == board.Stopping || status.Fault.MagnetOn {
+		r.history = gesture.History{}
+		return again
+	}
+	standing, reading := g.orient(t.standing(status)), felt.Reading
+	if g.Turned {
+		reading = reading.Turned()
+	}
+	filled := filledIn(reading, standing)
+	if held := r.history.Feel(time.Now(), filled); held != 0 {
+		t.handleHeld(held, filled, standing, status)
+	}
+	opening, ok := r.history.Opening()
+	if !ok || opening.Before == gesture.Filled(physical.StartPlacement()) || !t.mayOpenAtOdds(opening.Before, status) {
+		return again
+	} else if time.Now().Before(opening.Due) {
+		return opening.Due
+	}
+	r.history = gesture.History{}
+	t.openAtOdds(opening)
+	return again
+}
+
+// filledIn takes a masked square to be as the record has it.
+func filledIn(reading sense.Reading, standing physical.Placement) gesture.Squares {
+	for square, cell := range reading.Squares {
+		if cell != sense.Unknown {
+			standing[square] = map[bool]physical.Piece{true: 'P'}[cell.Filled()]
 		}
 	}
+	return gesture.Filled(standing)
 }
 
-func (t *Table) applyHeldKings(status board.Status) {
-	r := &t.reader
-	held := r.gestures.held
-	if held == nil || status.Fault.Stands() {
-		return
-	}
-	r.gestures.held = nil
-	if held.squares == r.last.Squares && t.readerHasGame() {
-		t.endByKings(held.Kings)
-	}
-}
-
-func (t *Table) endByKings(e recognise.Kings) {
+func (t *Table) handleHeld(held, filled gesture.Squares, standing physical.Placement, status board.Status) {
 	g := &t.Game
-	if t.refuseGesture() || t.Policy().Locked != nil {
-		return
+	unbegun := g.Both(player.Open) && g.Moves.Ply() == 0 && g.Moves.Position().Same(rules.Start()) && filled.IsStartAtOdds()
+	if unbegun = unbegun && !status.Fault.Halted || t.mayOpenAtOdds(filled, status); unbegun {
+		standing = physical.StartPlacement()
 	}
-	status := t.BoardStatus()
-	t.setHand(Hand{})
-	if status.Fault.Stands() {
-		t.reader.gestures.held = &heldKings{e, t.reader.last.Squares}
-		return
+	lifted := held.Keep(standing)
+	pieces := slices.DeleteFunc(lifted[:], func(p physical.Piece) bool { return p == physical.NoPiece })
+	slices.Sort(pieces)
+	switch name := string(pieces); {
+	case name == "Kk":
+		t.Publish(Event{Kind: Gestured, News: Yes{}, Fault: status.Fault})
+	case unbegun && (name == "k" || name == "kq" || name == "KQ"):
+		t.claim(pieces[0].Colour(), len(pieces) == 2, filled, status)
+	case name == physical.NewPiece(g.Moves.Position().Turn().Other(), physical.King).String() && t.reader.live && g.ToMove().IsPerson():
+		t.Publish(Event{Kind: Gestured, News: Help{}})
 	}
-	white, black := e.Squares[0], e.Squares[1]
-	if kingsOn := t.reader.gestures.kingsOn; kingsOn[physical.White] == black || kingsOn[physical.Black] == white {
-		white, black = black, white
-	}
-	before := g.placement(g.Moves.Position())
-	after := before
-	for square, piece := range before {
-		if piece.Kind() == physical.King || status.Felt.Reading.Squares[square] == sense.Empty {
-			after[square] = physical.NoPiece
-		}
-	}
-	after[g.Square(white)], after[g.Square(black)] = 'K', 'k'
-	if !g.Result.Over() && !t.Policy().Unkept && g.Moves.Ply() > 0 {
-		result := Result{Draw, Agreement}
-		if loser := slices.Index([]string{physical.White: BlackWins, physical.Black: WhiteWins}, e.Result); loser >= 0 {
-			result = g.LossOf(physical.Colour(loser), Resignation)
-		}
-		t.End(result)
-	}
-	t.Board.Add(board.Job{Want: after, HandFrom: &before, Move: true})
-	_ = t.Begin(rules.NewGame(rules.Start()), Setup{Turned: g.Turned, cause: errKings}, nil) // there is no fault
 }
 
-// refuseGesture reports whether the game holds the board, and if so names the pieces that must go back.
-func (t *Table) refuseGesture() bool {
-	g, felt := &t.Game, t.BoardStatus().Felt
-	if t.Policy().Holds == nil || felt == nil {
-		return false
+// claim begins a game against the engine for a person who has chosen a side.
+func (t *Table) claim(side physical.Colour, turn bool, filled gesture.Squares, status board.Status) {
+	g := &t.Game
+	setup := Setup{Players: Both(player.Engine), Clock: g.House.Clock, Turned: g.Turned, cause: errClaimed}
+	if setup.Players[side] = player.Hand; turn {
+		setup.Turned = side == physical.Black
 	}
-	squares := felt.Reading.Differences(g.placement(g.Moves.Position()))
-	for i, square := range squares {
-		squares[i] = g.Square(square)
+	if position, err := startAtOdds(filled); !t.mayOpenAtOdds(filled, status) {
+		_ = t.Begin(g.Moves, setup, nil) // a board that has stopped says why itself
+	} else if err == nil {
+		t.beginAsItStands(g.placement(position), position, setup)
 	}
-	t.setHand(Hand{Illegal: &Illegal{Squares: squares}})
-	return true
+}
+
+// mayOpenAtOdds reports whether pieces that stand so are a new game, and not the one in hand. The board may still be
+// asking for those that are left off.
+func (t *Table) mayOpenAtOdds(filled gesture.Squares, status board.Status) bool {
+	f, p := status.Fault, t.Policy()
+	waits := !f.Stands() || f.Kind == board.HelpNeeded && !f.Halted
+	return filled.IsStartAtOdds() && filled != gesture.Filled(t.Game.Moves.Position().Placement()) && waits && p.Holds == nil && p.Locked == nil
+}
+
+func startAtOdds(filled gesture.Squares) (rules.Position, error) {
+	return rules.ParseFEN(filled.Keep(physical.StartPlacement()).String() + " w KQkq")
+}
+
+func (t *Table) openAtOdds(o gesture.Opening) {
+	g, move := &t.Game, rules.Move{From: o.From, To: o.To}
+	position, err := startAtOdds(o.Before)
+	if err != nil || !slices.Contains(position.Moves(), move) {
+		return
+	}
+	setup := Setup{Turned: g.Turned, cause: errOdds}
+	if g.Moves.Ply() == 0 && t.mode() == t.modes[0] && g.Players[physical.White].IsPerson() { // it was only waiting for this
+		setup.Players, setup.Names, setup.Clock, setup.Sequel = g.Players, g.Names, g.Clock.TimeControl, true
+	}
+	t.Replace(rules.NewGame(position), setup)
+	t.Board.AcceptTidying(g.placement(position))
+	_ = t.mode().Handle(t, Move{move, true}) // it is legal, in a game that refuses none
+}
+
+// beginAsItStands begins a game on pieces that a person has arranged, whatever the board was doing or asking.
+func (t *Table) beginAsItStands(standing physical.Placement, position rules.Position, setup Setup) {
+	t.Replace(rules.NewGame(position), setup)
+	t.SetMoves(t.Game.Moves, false)
+	t.Board.AcceptTidying(standing)
+	if standing != t.Game.placement(position) {
+		t.Board.Add(t.Job(t.Game.Moves, nil))
+	}
+}
+
+// chooses reports whether a move that is not legal is the white queen's choice from the menu.
+func (t *Table) chooses(move rules.Move) bool {
+	g, p := &t.Game, t.Policy()
+	return g.Moves.Ply() == 0 && g.Moves.Position().Same(rules.Start()) && g.Moves.Position().Placement()[move.From] == 'Q' && p.Holds == nil && p.Locked == nil
+}
+
+// SeatByHand is Seat for a person who has made a move on the board, and so plays by the rules of the house.
+func (t *Table) SeatByHand(side physical.Colour) {
+	g := &t.Game
+	open := g.Both(player.Open)
+	if t.Seat(side, player.Hand); open && g.House.TwoPlayers {
+		t.SetPlayers(Both(player.Hand))
+	}
+	if open && g.Moves.Ply() == 0 && !g.Clock.IsSet() {
+		g.Clock = newClock(g.House.Clock)
+	}
 }

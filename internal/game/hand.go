@@ -43,7 +43,9 @@ type handReader struct {
 	hand       Hand
 	glimpse    *rules.Game // with the pending move played, so that the engine can start on it
 	last       sense.Reading
-	gestures   gestures
+	kings      kingsSeen
+	kingStep   kingStep
+	refused    *Illegal // the last illegal move in this position, for those who missed why
 	log        readingLog
 }
 
@@ -74,6 +76,7 @@ func (t *Table) tickHand(status board.Status) (again time.Time) {
 			t.setHand(Hand{})
 		}
 		r.live = false
+		t.readKingsOnStoppedBoard(status)
 		return again
 	}
 	readings, overtaken := t.Board.TakeReadings()
@@ -113,9 +116,8 @@ func latest(ofStatus sense.Reading, readings []sense.Update) sense.Update {
 func (t *Table) resetReader(options recognise.Options) {
 	r := &t.reader
 	if !t.readerHasGame() { // else the kings' gesture goes on, as when its first half was called illegal
-		r.gestures = gestures{}
+		r.kings = kingsSeen{}
 	}
-	r.gestures.claim, r.gestures.since = nil, time.Now()
 	r.recogniser.Reset(t.Game.Moves, options)
 	r.live, r.options, r.gameNumber = true, options, t.Game.Number
 	r.log.begin(t.Game.Moves)
@@ -130,7 +132,9 @@ func (t *Table) readSensors(u sense.Update) {
 	r.log.add(u)
 	defer func() { r.last = u.Reading }()
 	t.handleEvents(r.recogniser.Feel(u.At, u.Reading))
-	t.readGestures(u)
+	if u.Err == nil {
+		r.kings.noteKings(t.Game.Moves.Position().Placement(), r.last, u.Reading)
+	}
 	if u.Button {
 		events, _ := r.recogniser.Confirm(u.At) // the recogniser says what is wrong in its own time
 		t.handleEvents(events)
@@ -189,6 +193,9 @@ func (t *Table) playFelt(e recognise.Move) {
 	if !e.Game.Follows(g.Moves) || g.Result.Over() && !t.Policy().AwaitsHand {
 		return
 	}
+	if recognise.StepsToCentre(g.Moves.Position(), e.Move) {
+		t.reader.kingStep = kingStep{e.Game, time.Now()}
+	}
 	move := Move{e.Move, true}
 	if err := t.mode().Handle(t, move); err != nil {
 		t.Publish(Event{Kind: Rejected, Err: err})
@@ -204,29 +211,4 @@ func (t *Table) takeBackFelt(earlier *rules.Game) {
 		t.Board.Add(board.Job{Want: g.placement(later.At(ply - 1).Position()), HandFrom: new(g.placement(later.At(ply).Position())), Move: true})
 	}
 	t.Publish(Event{Kind: TookBack, Step: earlier})
-}
-
-// rejectIllegal names an illegal move and, where it is plain what went where, has the gantry put it back.
-func (t *Table) rejectIllegal(e recognise.Illegal) {
-	illegal := &Illegal{Squares: e.Squares}
-	if e.Why != nil {
-		illegal.Why = e.Why.Error()
-	}
-	if e.Plain {
-		illegal.Move = &rules.Move{From: e.From, To: e.To}
-		// Where nobody plays by hand, the move may be one that the person is about to enter elsewhere. After
-		// the game, they may be tidying up.
-		illegal.PutBack = t.reader.options.ByHand != [2]bool{} && !t.Game.Result.Over() && !t.Config.PersonDrags()
-	}
-	t.setHand(Hand{Illegal: illegal})
-	if !illegal.PutBack {
-		return
-	}
-	g := &t.Game
-	right := g.placement(g.Moves.Position())
-	wrong := right
-	wrong[g.Square(e.From)], wrong[g.Square(e.To)] = physical.NoPiece, right[g.Square(e.From)]
-	t.Board.Add(board.Job{Want: wrong, HandFrom: &right, Move: true})
-	t.Board.Add(board.Job{Want: right, Move: true, Yields: true})
-	t.reader.live = false
 }

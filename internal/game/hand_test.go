@@ -277,9 +277,11 @@ func TestNothingIsPutBackOnceTheGameIsOver(t *testing.T) {
 	onSensedTable(t, "lanes", func(b *table) {
 		b.start("startpos", players(player.Hand, player.Hand))
 		b.playByHand("f3", "e5", "g4", "Qh4")
+		assert.Equal(t, 1, b.desk.State().Drags, "it points at the mated king")
+		assert.Equal(t, b.at("e1"), b.desk.State().Head)
 		b.carry("f3", "f2")
 		time.Sleep(time.Minute)
-		assert.Zero(t, b.desk.State().Drags)
+		assert.Equal(t, 1, b.desk.State().Drags)
 	})
 }
 

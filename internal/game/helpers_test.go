@@ -17,6 +17,7 @@ import (
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/dev/desk"
 	"lodestone/internal/game"
+	"lodestone/internal/game/menu"
 	"lodestone/internal/game/modes"
 	guimode "lodestone/internal/game/modes/gui"
 	"lodestone/internal/game/words"
@@ -75,6 +76,7 @@ func (b *table) open() {
 		options.Sensors = b.desk.Sensors()
 	}
 	b.board = board.New(options)
+	defer func() { menu.Serve(b.games) }()
 	b.games = game.New(game.Options{Board: b.board, Config: b.config, Modes: b.modes, Home: b.home, Saved: saved, Log: log})
 }
 

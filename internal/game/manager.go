@@ -142,7 +142,7 @@ func (t *Table) tick(status board.Status) (again time.Time) {
 	defer t.publishResult()
 	changed := t.changed
 	for _, step := range []func(*Table, board.Status) time.Time{
-		t.mode().Tick, (*Table).tickHand, (*Table).tickTidy, (*Table).tickClock, (*Table).tickSearch,
+		t.mode().Tick, (*Table).tickGestures, (*Table).tickHand, (*Table).tickTidy, (*Table).tickClock, (*Table).tickSearch,
 	} {
 		if next := step(t, status); !next.IsZero() && (again.IsZero() || next.Before(again)) {
 			again = next
@@ -161,12 +161,14 @@ func (t *Table) wake() {
 
 // Status is the game and the board at one moment.
 type Status struct {
-	Board  board.Status
-	Game   Game
-	Policy Policy `json:"-"`
-	Hand   Hand
-	FEN    string
-	Ply    int
+	Board      board.Status
+	Game       Game
+	Policy     Policy `json:"-"`
+	Hand       Hand
+	Refused    *Illegal `json:",omitempty"` // the last illegal move by hand in this position
+	LastResult Result   `json:",omitzero"`  // of the game before, until this one's first move
+	FEN        string
+	Ply        int
 
 	GUIs    int    // clients that have sent a game
 	Locked  bool   // one of them plays in the board's, so that nobody else may
@@ -182,6 +184,9 @@ func (m *Manager) Status() (s Status, gameChanged, boardChanged <-chan struct{})
 	t.Game.Clock.read()
 	s = Status{Game: t.Game, Policy: t.Policy(), FEN: t.Game.Moves.Position().FEN(), Ply: t.Game.Moves.Ply(), Hand: t.reader.hand}
 	s.Board, boardChanged = t.Board.Status()
+	if s.Refused = t.reader.refused; s.Ply == 0 {
+		s.LastResult = t.lastResult
+	}
 	s.Locked = s.Policy.Locked != nil
 	for session := range t.sessions {
 		s.Engine = cmp.Or(s.Engine, session.engineProblem)

@@ -57,6 +57,7 @@ func (t *Table) SetMoves(moves *rules.Game, lastByHand bool) {
 			g.Key, g.Kept = archive.Key{Began: g.Key.Began}, nil
 		}
 	}
+	t.reader.refused = nil
 	g.Moves, g.lastByHand, g.Result = moves, lastByHand, Result{}
 	if !policy.OwnResult {
 		g.Result = ResultOf(moves)
@@ -77,6 +78,9 @@ func (t *Table) Play(move Move) error {
 	}
 	t.SetMoves(next, move.ByHand)
 	t.Carry(next, nil, move.ByHand)
+	if p := next.Position(); t.Config.Sensors.Present() && g.Result.Over() && p.InCheck() && len(p.Moves()) == 0 {
+		t.Board.Point(g.Square(p.King(p.Turn())))
+	}
 	return nil
 }
 

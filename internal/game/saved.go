@@ -27,6 +27,7 @@ type saved struct {
 	Turned       bool           `json:"turned,omitempty"`
 	Level        int            `json:"level"`
 	Adaptive     bool           `json:"adaptive,omitempty"`
+	House        House          `json:"house,omitzero"`
 	BaseMS       int64          `json:"base_ms,omitempty"`
 	IncrementMS  int64          `json:"increment_ms,omitempty"`
 	LeftMS       [2]int64       `json:"left_ms,omitzero"`
@@ -71,7 +72,7 @@ func (g *Game) saved() saved {
 		BaseMS: g.Clock.Base.Milliseconds(), IncrementMS: g.Clock.Increment.Milliseconds(),
 		LeftMS: toMS(g.Clock.Left), InitialMS: toMS(g.Clock.initial),
 		Score: g.Result.Score, Reason: g.Result.Reason, Began: g.Key.Began, Record: g.Key.Number, ID: g.Key.ID, Mode: g.Mode,
-		Notes: g.notes, Program: g.program, MachineLevel: g.machineLevel, Adaptive: g.Adaptive,
+		Notes: g.notes, Program: g.program, MachineLevel: g.machineLevel, Adaptive: g.Adaptive, House: g.House,
 	}
 	if g.Kept != nil && g.Kept != g.Moves {
 		s.Kept = g.Kept.String()
@@ -87,7 +88,7 @@ func (s saved) game() (g Game, err error) {
 	g = Game{
 		Number: 1, lastByHand: s.LastByHand, Players: s.Players, Names: s.Names, Level: s.Level, Result: Result{s.Score, s.Reason},
 		Turned: s.Turned, Key: archive.Key{Number: s.Record, ID: s.ID, Began: s.Began}, Clock: newClock(TimeControl{ms(s.BaseMS), ms(s.IncrementMS)}),
-		notes: s.Notes, program: s.Program, machineLevel: s.MachineLevel, Adaptive: s.Adaptive,
+		notes: s.Notes, program: s.Program, machineLevel: s.MachineLevel, Adaptive: s.Adaptive, House: s.House,
 	}
 	g.Clock.Left, g.Clock.initial = fromMS(s.LeftMS), fromMS(cmp.Or(s.InitialMS, s.LeftMS))
 	g.Clock.Held = g.Clock.IsSet() && !g.Result.Over()

@@ -27,9 +27,11 @@ type Table struct {
 	changed  chan struct{} // closed and replaced at every change
 	search   *search
 	reader   handReader
+	gestures gestureReader
 	display  display
 	sessions map[*Session]struct{}
 
+	lastResult        Result // of a game that the pieces replaced, which nobody may have had time to read
 	toldResult        Result
 	toldEngineProblem string
 	savedAt           time.Time
@@ -123,10 +125,15 @@ func (t *Table) Replace(moves *rules.Game, setup Setup) {
 	t.setMode(setup.Mode, setup.State)
 	was, g := t.Game, &t.Game
 	*g = Game{
-		Number: was.Number + 1, Mode: was.Mode, State: was.State, Moves: moves, Key: archive.Key{Began: time.Now()},
+		Number: was.Number + 1, House: was.House, Mode: was.Mode, State: was.State, Moves: moves, Key: archive.Key{Began: time.Now()},
 		Players: setup.Players, Names: setup.Names, Clock: newClock(setup.Clock), Turned: setup.Turned,
 		Level: cmp.Or(setup.Level, t.levelInForce(&was)), machineLevel: t.Config.Game.Level,
 		Adaptive: setup.Adaptive || was.Adaptive && setup.Level == 0,
+	}
+	if setup.cause == nil && !setup.Sequel {
+		t.lastResult = Result{}
+	} else if was.Moves != nil && was.Moves.Ply() > 0 {
+		t.lastResult = was.Result
 	}
 	for side, kind := range g.Players {
 		if kind == player.Engine {

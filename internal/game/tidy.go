@@ -66,10 +66,7 @@ func (t *Table) handleStart(e recognise.Start) {
 }
 
 func (t *Table) beginTidied(turned bool) {
-	g := &t.Game
-	t.Replace(rules.NewGame(rules.Start()), Setup{Turned: turned, cause: errTidied})
-	t.SetMoves(g.Moves, false)
-	t.Board.AcceptTidying(g.placement(rules.Start()))
+	t.beginAsItStands((&Game{Turned: turned}).placement(rules.Start()), rules.Start(), Setup{Turned: turned, cause: errTidied})
 }
 
 // OutlastTidying says that the game is asked for anew, so that pieces which have just been tidied do not end it.

@@ -19,6 +19,7 @@ import (
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess"
 	"lodestone/internal/game/lichess/api"
+	"lodestone/internal/game/menu"
 	"lodestone/internal/game/modes"
 	"lodestone/internal/game/words"
 	"lodestone/internal/machine/config"
@@ -153,6 +154,7 @@ func (s *Service) take(ctx context.Context) (err error) {
 	s.Board, s.Voice = board.New(boardOptions), words.Commands(c.Machine)
 	gameOptions.Board = s.Board
 	s.Games = game.New(gameOptions)
+	menu.Serve(s.Games)
 	s.startAnnouncer()
 	if s.Lichess = lichess.New(s.Games, o.Home, site); serving {
 		s.Lichess.Serve()

@@ -74,7 +74,7 @@ func (v *View) sensorSummary(s game.Status) string {
 
 func prompt(h game.Hand) string {
 	switch {
-	case h.Illegal != nil && h.Illegal.PutBack: // it starts with a move, which takes no capital
+	case h.Illegal != nil && h.Illegal.Move != nil && (h.Illegal.PutBack || len(h.Illegal.Squares) != 2): // it starts with a move, which takes no capital
 		return words.Hand(h) + "."
 	case h.Confirm:
 		return "Is this your move?"

@@ -117,7 +117,7 @@ func remedies(s board.Status) []string {
 	switch kind := s.Fault.Kind; {
 	case !s.Fault.Stands(), s.State == board.Stopping, kind == board.Closed:
 		return []string{}
-	case kind == board.Mismatch && !s.Fault.Halted && !s.Fault.HeadLost && s.Fault.Look == nil: // it ends by itself
+	case kind == board.Mismatch && !s.Fault.SetUp && !s.Fault.Halted && !s.Fault.HeadLost && s.Fault.Look == nil: // it ends by itself
 		return []string{}
 	case kind == board.UnknownLayout:
 		return []string{"assume"}
@@ -141,8 +141,19 @@ func describeNotes(m *physical.Machine, s game.Status, portNote string) noteStat
 		Notes:    append([]string{}, slices.Concat(putAway, said(s.Board.Stuck), standIns)...),
 		Tasks:    each(putAway, sentence),
 		Problems: each(said(s.Board.Stuck, s.Unsaved, s.Engine), sentence),
-		Remarks:  each(append(standIns, said(portNote)...), sentence),
+		Remarks:  append(each(append(standIns, said(portNote)...), sentence), reminders(s)...),
 	}
+}
+
+// reminders is news that would be gone before it was read.
+func reminders(s game.Status) (texts []string) {
+	if s.LastResult.Over() {
+		texts = append(texts, "Last game: "+words.Result(s.LastResult)+".")
+	}
+	if s.Refused != nil && s.Hand.Illegal == nil {
+		texts = append(texts, words.Refused(*s.Refused)+".")
+	}
+	return texts
 }
 
 // said leaves out the empty texts.

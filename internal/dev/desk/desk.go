@@ -96,6 +96,11 @@ func (d *Desk) report(r sense.Reading) {
 	time.AfterFunc(d.delay, func() { updates <- sense.Update{At: time.Now(), Reading: r} })
 }
 
+// PressButton presses the one that goes with the sensors.
+func (d *Desk) PressButton() {
+	d.change(func() { d.updates <- sense.Update{At: time.Now(), Reading: d.reading, Button: true} })
+}
+
 // DelaySensors has each reading arrive late, as from a slow scanner.
 func (d *Desk) DelaySensors(by time.Duration) { d.change(func() { d.delay = by }) }
 

@@ -116,14 +116,14 @@ func TestAHandAtWorkBringsAnInstructionBackButDoesNotNag(t *testing.T) {
 			r.carry("a2", "a2")
 			time.Sleep(3 * time.Second)
 		}
-		r.hears(0, "ask: The board is halted. To carry on, press Resume on the page.")
+		r.hears(0, "ask: The board is halted. To carry on, press the button, or Resume on the page.")
 	})
 }
 
 func TestAHaltSaysHowItEnds(t *testing.T) {
 	inRoom(t, "lanes", func(r *room) {
 		require.NoError(r.t, r.games.Board().Halt())
-		r.hears(10*time.Second, "ask: The board is halted. To carry on, press Resume on the page.")
+		r.hears(10*time.Second, "ask: The board is halted. To carry on, press the button, or Resume on the page.")
 		require.NoError(r.t, r.games.Board().Resume(r.t.Context(), 0))
 		r.hears(time.Hour, "done: Thank you.", "turn: White to move.")
 	})

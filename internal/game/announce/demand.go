@@ -33,7 +33,6 @@ const (
 
 const (
 	sensorsSilent = "The sensors do not answer. Please check their cable."
-	howToResume   = "press Resume on the page"
 )
 
 // demandOf returns the most urgent demand. Nobody is asked to reach for a piece while the magnet may be on.
@@ -93,9 +92,12 @@ func (p places) fault() string {
 	if f.Halted {
 		parts = append(parts, "The board is halted.")
 	}
+	if f.SetUp && !f.Halted {
+		return "If you have set this position up yourself, " + p.howToResume() + "."
+	}
 	parts = append(parts, cause(f))
 	if f.Kind == board.UnknownLayout {
-		return join(append(parts, "Please set them up for a new game, and say so on the page."))
+		return join(append(parts, "Please set them up for a new game."))
 	}
 	if f.HeadLost {
 		parts = append(parts, "Move the gantry's head to its home corner by hand.")
@@ -107,11 +109,21 @@ func (p places) fault() string {
 	switch {
 	case endsByItself && !f.Halted && !f.HeadLost:
 	case f.HeadLost || len(clauses)+len(asks) > 0:
-		parts = append(parts, "Then "+howToResume+".")
+		parts = append(parts, "Then "+p.howToResume()+".")
 	default:
-		parts = append(parts, "To carry on, "+howToResume+".")
+		parts = append(parts, "To carry on, "+p.howToResume()+".")
 	}
 	return cmp.Or(join(parts), "The board is waiting for the pieces to stand as the page shows them.")
+}
+
+func (p places) howToResume() string {
+	switch {
+	case p.Board.Felt == nil:
+		return "press Resume on the page"
+	case p.Board.Fault.Halted:
+		return "press the button, or Resume on the page"
+	}
+	return "press the button, or hold up both kings"
 }
 
 func cause(f board.Fault) string {

@@ -59,7 +59,7 @@ func newsOf(m *physical.Machine, s game.Status, e game.Event) []Announcement {
 		return one(Problem, sentence(forEar(gist)))
 	}
 	if change, ok := e.News.(remote.Change); ok {
-		return onlineNews(g, change.Was, change.Now)
+		return onlineNews(s, change.Was, change.Now)
 	}
 	return nil
 }
@@ -107,13 +107,8 @@ func illegal(g *game.Game, i *game.Illegal) []Announcement {
 		return nil
 	}
 	why, squares := forEar(i.Why), i.Squares
-	if position := g.Moves.Position(); i.Move != nil {
+	if i.Move != nil {
 		squares = []physical.Square{i.Move.From, i.Move.To}
-		if position.ExposesKing(*i.Move) && position.InCheck() {
-			why = "your king would still be in check"
-		} else if position.ExposesKing(*i.Move) {
-			why = "your king would be in check"
-		}
 	}
 	text := sentence("illegal move: " + why)
 	if i.PutBack {
@@ -169,18 +164,21 @@ func boardNews(p places, e board.Event) []Announcement {
 }
 
 // onlineNews leaves the chat out: a stranger does not get to speak in the room.
-func onlineNews(g *game.Game, was, now remote.Online) (news []Announcement) {
+func onlineNews(s game.Status, was, now remote.Online) (news []Announcement) {
 	if now.Mode != remote.Played {
 		return nil
 	}
-	them := now.Colour.Other()
+	g, them, howToAccept := &s.Game, now.Colour.Other(), ""
+	if s.Board.Felt != nil {
+		howToAccept = " To accept, hold up both kings."
+	}
 	for _, item := range []struct {
 		holds func(remote.Online) bool
 		kind  Kind
 		text  string
 	}{
-		{func(o remote.Online) bool { return o.Draw[them] }, Offer, "Your opponent offers a draw."},
-		{func(o remote.Online) bool { return o.Takeback[them] }, Offer, "Your opponent asks to take a move back."},
+		{func(o remote.Online) bool { return o.Draw[them] }, Offer, "Your opponent offers a draw." + howToAccept},
+		{func(o remote.Online) bool { return o.Takeback[them] }, Offer, "Your opponent asks to take a move back." + howToAccept},
 		{func(o remote.Online) bool { return !o.ClaimAt.IsZero() }, Note, "Your opponent has left."},
 		{func(o remote.Online) bool { return !o.FirstMoveBy.IsZero() }, Time, "Make your first move soon."},
 		{func(o remote.Online) bool { return o.Dropped != "" }, Problem, "Lichess did not take your move."},

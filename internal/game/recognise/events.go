@@ -56,8 +56,8 @@ type Illegal struct {
 	Stamp
 	Squares  []physical.Square // that differ from the game, or whose piece must be lifted to end a takeback
 	Plain    bool              // one piece went to an empty square, and nothing else has changed
-	From, To physical.Square   // if Plain
-	Why      error             // if Plain: why that is no move
+	From, To physical.Square   // of the move that was tried, which may also be a capture or castling; equal if there is none
+	Why      error             // that is no move
 }
 
 // Restored says that the board shows the game again, after a Glimpse, an Ambiguous or an Illegal.

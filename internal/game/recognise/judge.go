@@ -47,7 +47,7 @@ func (r *Recogniser) judge() {
 	case plies > 0 && (!answered || first != r.glimpsed):
 		r.after(r.pauseWait(), func() { r.takeBack(plies) })
 	case inCentre:
-		r.after(gestureWait, func() { kings.Stamp, r.unsettled = r.stamp(), true; r.emit(kings) })
+		r.after(r.kingsWait(), func() { kings.Stamp, r.unsettled = r.stamp(), true; r.emit(kings) })
 	case answered:
 		r.after(r.pauseWait(), func() { r.play(first) })
 	case isStart || shows(&turned, start):
@@ -158,6 +158,16 @@ func (r *Recogniser) object(unseen []physical.Square) {
 		if _, illegal.Why = p.Play(rules.Move{From: left[0], To: arrived[0]}); illegal.Why == nil {
 			illegal.Why = fmt.Errorf("%v is not played by hand", p.Turn())
 		}
+		if r.mayStartGesture(rules.Move{From: left[0], To: arrived[0]}) {
+			wait = firstKingWait
+		} else if r.game.Ply() == 0 && p.Placement() == physical.StartPlacement() && p.Placement()[left[0]] == 'Q' {
+			wait = gestureWait
+		}
+	}
+	if tried, ok := r.triedMove(illegal.Squares); ok && r.options.ByHand[p.Turn()] {
+		if _, why := p.Play(tried); why != nil {
+			illegal.From, illegal.To, illegal.Why, wait = tried.From, tried.To, why, illegalWait
+		}
 	}
 	illegal.Squares = append(illegal.Squares, unseen...)
 	slices.Sort(illegal.Squares)
@@ -165,6 +175,30 @@ func (r *Recogniser) object(unseen []physical.Square) {
 		illegal.Stamp, r.unsettled = r.stamp(), true
 		r.emit(illegal)
 	})
+}
+
+// triedMove finds a capture or a castling that the board would show, legal or not.
+func (r *Recogniser) triedMove(differing []physical.Square) (rules.Move, bool) {
+	p, c := r.game.Position(), &r.contacts
+	king := p.King(p.Turn())
+	switch {
+	case king%56 == 4 && slices.Equal(differing, []physical.Square{king, king + 1, king + 2, king + 3}):
+		return rules.Move{From: king, To: king + 2}, true
+	case king%56 == 4 && slices.Equal(differing, []physical.Square{king - 4, king - 2, king - 1, king}):
+		return rules.Move{From: king, To: king - 2}, true
+	case len(differing) != 1 || c.felt.Squares[differing[0]] != sense.Empty || p.Placement()[differing[0]].Colour() != p.Turn():
+		return rules.Move{}, false
+	}
+	var tried []rules.Move
+	for s, piece := range p.Placement() {
+		if piece != physical.NoPiece && piece.Colour() != p.Turn() && c.lifts[s] > 0 && c.filledAt[s].After(c.leftAt[differing[0]]) {
+			tried = append(tried, rules.Move{From: differing[0], To: physical.Square(s)})
+		}
+	}
+	if len(tried) != 1 {
+		return rules.Move{}, false
+	}
+	return tried[0], true
 }
 
 // movedAlone reports whether the piece on one square can only be the one from another, and is not half of a legal

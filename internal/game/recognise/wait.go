@@ -15,10 +15,11 @@ const (
 	carriedWait     = 250 * time.Millisecond // one that could, but whose piece came through the air
 	slideWait       = 550 * time.Millisecond // one that may be a pause in a slide; also a takeback, and two plies at once
 	secondPieceWait = time.Second            // one that may be half of something: of castling, a takeback, the kings' gesture or a fall
-	gestureWait     = time.Second            // the kings in the centre, or the start position
+	gestureWait     = time.Second            // the kings in the centre, the start position, or the queen's choice from it
 	ambiguousWait   = 2 * time.Second
 	fallenWait      = 2500 * time.Millisecond // a capture whose two pieces left together, as when they are knocked over
 	illegalWait     = 3 * time.Second
+	firstKingWait   = 6 * time.Second  // a king that cannot have moved to the centre, for the other to join it
 	exchangeWait    = 5 * time.Second  // a pawn that is seen on the last rank, for the piece that will replace it
 	thinkingWait    = 10 * time.Second // a piece of the side to move, in the air
 )
@@ -53,7 +54,12 @@ func (r *Recogniser) carried(m rules.Move) bool {
 }
 
 func (r *Recogniser) mayStartGesture(m rules.Move) bool {
-	return r.placement()[m.From].Kind() == physical.King && slices.Contains(centre, m.To)
+	return StepsToCentre(r.game.Position(), m)
+}
+
+// StepsToCentre reports whether a move could be the first half of the kings' gesture.
+func StepsToCentre(p rules.Position, m rules.Move) bool {
+	return p.Placement()[m.From].Kind() == physical.King && slices.Contains(centre, m.To)
 }
 
 // fellTogether reports whether a capture's two pieces left at about the same time, and its square then stayed empty for

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"lodestone/internal/board"
@@ -20,17 +21,18 @@ type Voice struct {
 	Machine            *physical.Machine
 	resume, assume     string
 	leave, stopSeeking string
+	draws              bool // the reader sees each piece that is asked for on its square
 }
 
 // Commands speaks to someone at a terminal or a GUI.
 func Commands(m *physical.Machine) Voice {
 	const leaveCommand = "run `lodestone lichess leave`"
-	return Voice{m, "run `lodestone resume`", "run `lodestone assume startpos`", leaveCommand, leaveCommand}
+	return Voice{m, "run `lodestone resume`", "run `lodestone assume startpos`", leaveCommand, leaveCommand, false}
 }
 
 // Page speaks to someone at the page.
 func Page(m *physical.Machine) Voice {
-	return Voice{m, "press Resume", "press “I set the pieces up by hand”", "press Leave", "press Stop"}
+	return Voice{m, "press Resume", "press “I set the pieces up by hand”", "press Leave", "press Stop", true}
 }
 
 // Error returns an error's text, with any instruction that belongs to it.
@@ -65,6 +67,9 @@ func (v Voice) Fault(f board.Fault) string {
 	switch {
 	case f.Kind == "", f.Kind == board.Closed && !f.Halted:
 		return strings.Join(parts, "; ")
+	case f.SetUp && !f.Halted:
+		return "the sensors feel just the squares of the position that is wanted. If you have set it up yourself, " + v.resume +
+			"; otherwise put the pieces back as they were"
 	case f.Kind == board.UnknownLayout:
 		return strings.Join(parts, "; ") + ". To start afresh, set the pieces up by hand, then " + v.assume
 	}
@@ -105,7 +110,11 @@ func (v Voice) tasks(f board.Fault) (tasks []string) {
 	if f.HeadLost {
 		tasks = append(tasks, "the head's place is not known: with the motors switched off if they hold it, move it to (0, 0) by hand")
 	}
-	for _, h := range f.Handovers {
+	bring := func(h physical.Handover) bool { return v.draws && h.From == physical.OffTable }
+	if slices.ContainsFunc(f.Handovers, bring) { // the same words for any number, so that the page stays still
+		tasks = append(tasks, "put back the pieces that are drawn on their squares")
+	}
+	for _, h := range slices.DeleteFunc(slices.Clone(f.Handovers), bring) {
 		tasks = append(tasks, v.Handover(h))
 	}
 	if len(f.Checks) > 0 {

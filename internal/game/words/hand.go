@@ -11,7 +11,9 @@ import (
 func Hand(h game.Hand) string {
 	switch illegal := h.Illegal; {
 	case illegal != nil && illegal.PutBack:
-		return fmt.Sprintf("%v is illegal: %s. The board puts it back", *illegal.Move, illegal.Why)
+		return Refused(*illegal) + ". The board puts it back"
+	case illegal != nil && illegal.Move != nil && len(illegal.Squares) != 2:
+		return Refused(*illegal) + ". Put the pieces back"
 	case illegal != nil && illegal.Move != nil:
 		return fmt.Sprintf("the piece on %v belongs on %v", illegal.Move.To, illegal.Move.From)
 	case illegal != nil:
@@ -23,6 +25,9 @@ func Hand(h game.Hand) string {
 	}
 	return ""
 }
+
+// Refused says why a move was not one.
+func Refused(i game.Illegal) string { return fmt.Sprintf("%v is illegal: %s", *i.Move, i.Why) }
 
 func list[T any](items []T, last string) string {
 	var text strings.Builder

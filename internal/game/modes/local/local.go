@@ -44,8 +44,12 @@ func (Mode) Handle(t *game.Table, request game.Request) error {
 	g := &t.Game
 	switch r := request.(type) {
 	case game.Move:
-		if mover := g.ToMove(); mover != player.Hand && mover != player.Page {
-			t.Seat(g.Moves.Position().Turn(), map[bool]player.Kind{true: player.Hand, false: player.Page}[r.ByHand])
+		switch mover, side := g.ToMove(), g.Moves.Position().Turn(); {
+		case mover == player.Hand || mover == player.Page:
+		case r.ByHand:
+			t.SeatByHand(side)
+		default:
+			t.Seat(side, player.Page)
 		}
 		return t.Play(r)
 	case game.TakeBack:

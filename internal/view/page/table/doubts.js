@@ -24,7 +24,8 @@ onState(({ unsure, asks }) => {
 /** @type {(doubt: Unsure) => SVGElement} */
 function questionMark({ at, may }) {
   const offset = 0.3 * squareMM;
-  const mark = shape("text", { x: -offset, y: -offset, "font-size": offset }, "?");
+  const mark = shape("text", { x: -offset, y: -offset, "font-size": offset });
+  mark.textContent = "?";
   return place(shape("g", { class: "unsure", role: "img", "aria-label": `perhaps ${[...may].map(nameOf).join(" or ")}` }, mark), at);
 }
 

@@ -58,10 +58,10 @@ function takeFromHand() {
   return piece;
 }
 
-// The switch follows the need, and in between is the person's to set.
-onState(({ game, handovers }) => {
-  const needsHand = handovers.length > 0 || game.seats.some((seat) => seat.kind === "hand");
-  if (needsHand !== neededHand) touching.checked = needsHand;
+// The switch goes on when a hand is needed. Only the person switches it off.
+onState(({ game, asks }) => {
+  const needsHand = asks.length > 0 || game.seats.some((seat) => seat.kind === "hand");
+  if (needsHand && !neededHand) touching.checked = true;
   neededHand = needsHand;
 });
 

@@ -1,0 +1,146 @@
+package game
+
+// Both kings on centre squares end the game, and the gantry resets.
+
+import (
+	"slices"
+	"time"
+
+	"lodestone/internal/board"
+	"lodestone/internal/board/sense"
+	"lodestone/internal/chess/rules"
+	"lodestone/internal/game/recognise"
+	"lodestone/physical"
+)
+
+// secondKingTime is how long after one king's step to the centre the other may follow, for that step to be no move.
+const secondKingTime = 10 * time.Second
+
+// kingsSeen is what has been seen of the gesture since the board last showed the game.
+type kingsSeen struct {
+	kingsOn map[physical.Colour]physical.Square // where each was put down
+	held    *heldKings
+}
+
+// kingStep is the last move by hand, if it took a king to the centre.
+type kingStep struct {
+	game *rules.Game // with it played
+	at   time.Time
+}
+
+// heldKings is a gesture that was made on a halted board. It counts at the resume, if the pieces still show it.
+type heldKings struct {
+	recognise.Kings
+	squares [physical.Squares]sense.Cell
+}
+
+// noteKings pairs a piece that lands with the king that is in the air, if only one is: switches cannot tell the two
+// apart later.
+func (seen *kingsSeen) noteKings(placement physical.Placement, before, now sense.Reading) {
+	if now.Shows(placement) {
+		seen.kingsOn = nil
+	}
+	var inAir []physical.Colour
+	for square, piece := range placement {
+		on, landed := seen.kingsOn[piece.Colour()]
+		if piece.Kind() == physical.King && !now.Squares[square].Filled() && (!landed || !now.Squares[on].Filled() || !before.Squares[on].Filled()) {
+			inAir = append(inAir, piece.Colour())
+			delete(seen.kingsOn, piece.Colour())
+		}
+	}
+	for square := range physical.Squares {
+		if len(inAir) == 1 && before.Squares[square] == sense.Empty && now.Squares[square].Filled() {
+			if seen.kingsOn == nil {
+				seen.kingsOn = map[physical.Colour]physical.Square{}
+			}
+			seen.kingsOn[inAir[0]] = square
+		}
+	}
+}
+
+func (t *Table) applyHeldKings(status board.Status) {
+	r := &t.reader
+	held := r.kings.held
+	if held == nil || status.Fault.Stands() {
+		return
+	}
+	r.kings.held = nil
+	if held.squares == r.last.Squares && t.readerHasGame() {
+		t.endByKings(held.Kings)
+	}
+}
+
+func (t *Table) endByKings(e recognise.Kings) {
+	g := &t.Game
+	if t.refuseGesture() || t.Policy().Locked != nil {
+		return
+	}
+	status := t.BoardStatus()
+	t.setHand(Hand{})
+	if status.Fault.Stands() && !kingsStopGantry(status) {
+		t.reader.kings.held = &heldKings{e, t.reader.last.Squares}
+		return
+	}
+	white, black := e.Squares[0], e.Squares[1]
+	if kingsOn := t.reader.kings.kingsOn; kingsOn[physical.White] == black || kingsOn[physical.Black] == white {
+		white, black = black, white
+	}
+	before := g.placement(t.reader.recogniser.Game().Position())
+	after := before
+	for square, piece := range before {
+		if piece.Kind() == physical.King || status.Felt.Reading.Squares[square] == sense.Empty {
+			after[square] = physical.NoPiece
+		}
+	}
+	after[g.Square(white)], after[g.Square(black)] = 'K', 'k'
+	if step := t.reader.kingStep; time.Since(step.at) < secondKingTime && g.Moves.Extends(step.game) && !g.Result.Over() {
+		t.SetMoves(g.Moves.At(step.game.Ply()-1), false)
+	}
+	if !g.Result.Over() && !t.Policy().Unkept && g.Moves.Ply() > 0 {
+		result := Result{Draw, Agreement}
+		if loser := slices.Index([]string{physical.White: BlackWins, physical.Black: WhiteWins}, e.Result); loser >= 0 {
+			result = g.LossOf(physical.Colour(loser), Resignation)
+		}
+		t.End(result)
+	}
+	setup := Setup{Turned: g.Turned, cause: errKings}
+	if status.Fault.Stands() {
+		t.beginAsItStands(after, rules.Start(), setup)
+		return
+	}
+	t.Board.Add(board.Job{Want: after, HandFrom: &before, Move: true})
+	_ = t.Begin(rules.NewGame(rules.Start()), setup, nil) // there is no fault
+}
+
+// kingsStopGantry reports whether the gesture could be all that is wrong: its second half came while the gantry had a
+// reply to make.
+func kingsStopGantry(status board.Status) bool {
+	return status.Fault.Kind == board.Mismatch && !status.Fault.Halted && status.Fault.Doubt == nil && status.Fault.Look == nil
+}
+
+// readKingsOnStoppedBoard looks for the gesture in the last game that the pieces showed.
+func (t *Table) readKingsOnStoppedBoard(status board.Status) {
+	r, reading := &t.reader, status.Felt.Reading
+	if t.Game.Turned {
+		reading = reading.Turned()
+	}
+	if kingsStopGantry(status) && r.gameNumber == t.Game.Number && t.Policy().Holds == nil {
+		if kings, ok := recognise.KingsIn(r.recogniser.Game(), reading); ok {
+			t.endByKings(kings)
+		}
+	}
+}
+
+// refuseGesture reports whether the game holds the board, and if so names the pieces that must go back.
+func (t *Table) refuseGesture() bool {
+	g, felt := &t.Game, t.BoardStatus().Felt
+	if t.Policy().Holds == nil || felt == nil {
+		return false
+	}
+	squares := felt.Reading.Differences(g.placement(g.Moves.Position()))
+	for i, square := range squares {
+		squares[i] = g.Square(square)
+	}
+	t.setHand(Hand{Illegal: &Illegal{Squares: squares}})
+	return true
+}
