@@ -88,12 +88,35 @@ func checkKeys(text []byte, like any, right forms) error {
 	var named []string
 	for _, key := range keys.Unused[:min(len(keys.Unused), maxNamedKeys)] {
 		key = listIndex.ReplaceAllString(key, "")
-		named = append(named, "unknown key "+quotedIfOdd(key)+right.hint(key))
+		named = append(named, fmt.Sprintf("line %d: unknown key %s%s", lineOf(key, text), quotedIfOdd(key), right.hint(key)))
 	}
 	if more := len(keys.Unused) - len(named); more > 0 {
 		named = append(named, fmt.Sprintf("and %d more", more))
 	}
 	return errors.New(strings.Join(named, "; "))
+}
+
+// lineOf returns the first line that names a dotted key, or that begins a value which holds it.
+func lineOf(key string, text []byte) int {
+	var parser unstable.Parser
+	var table string
+	key = strings.ToLower(key) + "."
+	for parser.Reset(text); parser.NextExpression(); {
+		node, path := parser.Expression(), ""
+		var at unstable.Range
+		for parts := node.Key(); parts.Next(); {
+			path, at = path+strings.ToLower(string(parts.Node().Data))+".", parts.Node().Raw
+		}
+		if node.Kind == unstable.KeyValue {
+			path = table + path
+		} else {
+			table = path
+		}
+		if strings.HasPrefix(path, key) || node.Kind == unstable.KeyValue && strings.HasPrefix(key, path) {
+			return parser.Shape(at).Start.Line
+		}
+	}
+	return 1
 }
 
 var listIndex = regexp.MustCompile(`\[\d+\]`)

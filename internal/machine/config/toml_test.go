@@ -58,12 +58,12 @@ func TestErrorsAreShortAndPrintable(t *testing.T) {
 
 func TestUnknownKeysAreFoundWhereverTheyStand(t *testing.T) {
 	for text, want := range map[string]string{
-		"[spare.x]":                              "unknown key spare.x$",
-		"engine.pth = 1":                         "unknown key engine.pth$",
-		"\nENGINE = {Path = 'x', y = {z = 1}}":   "unknown key engine.y$",
-		"[engin]\npath = 1\n[sensors]\nnam = 1":  "unknown key engin; unknown key sensors.nam$",
-		"bin = [{x = 1}]\n[[storage]]\ny = 1":    "unknown key bin.x; unknown key storage.y$",
-		"[backend.options]\na.b = 1\n[[spares]]": "unknown key spares .under ..spare.., as in piece",
+		"[spare.x]":                              "line 1: unknown key spare.x$",
+		"engine.pth = 1":                         "line 1: unknown key engine.pth$",
+		"\nENGINE = {Path = 'x', y = {z = 1}}":   "line 2: unknown key engine.y$",
+		"[engin]\npath = 1\n[sensors]\nnam = 1":  "line 1: unknown key engin; line 4: unknown key sensors.nam$",
+		"bin = [{x = 1}]\n[[storage]]\ny = 1":    "line 1: unknown key bin.x; line 3: unknown key storage.y$",
+		"[backend.options]\na.b = 1\n[[spares]]": "line 3: unknown key spares .under ..spare.., as in piece",
 	} {
 		_, err := config.Parse([]byte(text), "test.toml")
 		require.Error(t, err, text)
