@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"lodestone/internal/action"
 	"lodestone/internal/game/archive"
@@ -38,11 +39,13 @@ func (c *gamesCommand) Run(env *environment) error {
 
 func listGames(kept archive.Archive) error {
 	games, err := kept.List(0)
+	var list strings.Builder
 	for _, game := range games {
 		if err = errors.Join(err, game.Damaged); game.Damaged == nil {
-			fmt.Println(keptTitle(game))
+			fmt.Fprintln(&list, keptTitle(game))
 		}
 	}
+	fmt.Print(list.String())
 	if len(games) == 0 && err == nil {
 		fmt.Fprintln(os.Stderr, "No game has been kept yet.")
 	}

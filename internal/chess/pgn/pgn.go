@@ -38,7 +38,11 @@ type Reader struct {
 
 // NewReader returns a reader of text in any of the usual encodings.
 func NewReader(source io.Reader) *Reader {
-	return &Reader{lexer: lexer{in: bufio.NewReaderSize(textfile.NewReader(source), 2*lookAheadBytes), line: 1, lineEnds: 1}}
+	size := 2 * lookAheadBytes
+	if short, ok := source.(interface{ Len() int }); ok { // a list reads thousands of short texts
+		size = min(size, 3*short.Len()+1) // no byte is decoded to more than three
+	}
+	return &Reader{lexer: lexer{in: bufio.NewReaderSize(textfile.NewReader(source), size), line: 1, lineEnds: 1}}
 }
 
 // Next returns the next game, or io.EOF. Any other error is one of reading.
