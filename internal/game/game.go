@@ -84,6 +84,8 @@ type Game struct {
 	notes        []archive.Note // of the first plies
 	program      string         // the engine that has played in it, by its own name
 	machineLevel int            // that of the machine file when Level was chosen
+
+	boardWhenSaved string // of a game read after a restart: the placement that the board had been asked for until then
 }
 
 // Square turns a square of the game into the board's, or the other way.

@@ -278,15 +278,33 @@ func TestASavedGameThatIsOlderThanTheJournalGivesWay(t *testing.T) {
 		onKeptTable(t, func(b *table) {
 			b.start("startpos", twoPeople)
 			b.enter("e4")
-			require.NoError(t, os.Mkdir(filepath.Join(b.home, "game.json.new"), 0o700))
-			require.NoError(t, os.WriteFile(filepath.Join(b.home, "game.json.new", "full"), nil, 0o600))
+			b.kept()
+			for _, inTheWay := range []string{"game.json.new", "games/000001.pgn.new"} {
+				require.NoError(t, os.MkdirAll(b.path(inTheWay, "full"), 0o700))
+			}
 			before := b.enter(more)
 			assert.Contains(t, before.Unsaved, "cannot be saved")
+			require.NoError(t, os.Chtimes(b.path("game.json"), time.Time{}, time.Now().AddDate(100, 0, 0)))
 			b.restart()
 			assert.Equal(t, before.Game.Moves.Position().Placement().String()+" "+fen, b.status().FEN)
 			assert.Equal(t, board.AtRest, b.status().Board.State)
 		})
 	}
+}
+
+func TestAChangeThatWasSavedButNotJournalledIsFinishedWhateverTheClockSays(t *testing.T) {
+	t.Parallel()
+	onKeptTable(t, func(b *table) {
+		b.start("startpos", twoPeople)
+		b.enter("e4 e5 Nf3")
+		journal := b.copyIn(b.journal, "spare")
+		b.reset()
+		b.close()
+		require.NoError(t, os.WriteFile(b.journal, []byte(journal), 0o600))
+		b.open()
+		assert.Equal(t, board.Unfinished, b.status().Board.Fault.Kind)
+		assert.Zero(t, b.status().Ply)
+	})
 }
 
 func TestAGameThatWasTidiedAwayDoesNotComeBack(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lodestone/internal/chess/pgn"
+	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/archive"
 	"lodestone/internal/game/player"
 	"lodestone/physical"
@@ -49,22 +50,42 @@ func (t *Table) failToSave(err error) {
 	}
 }
 
-func (t *Table) keep() {
-	g, policy := &t.Game, t.Policy()
-	switch {
+// toKeep returns the moves that the archive should have, or nil.
+func (t *Table) toKeep() *rules.Game {
+	switch g, policy := &t.Game, t.Policy(); {
 	case policy.Unkept, g.Kept == nil && g.Moves.Ply() == 0:
-		return
+		return nil
 	case policy.Browses && g.Kept != nil && g.Kept.Ply() > g.Moves.Ply() && g.Kept.Extends(g.Moves):
-		return // the person may only be looking back through it
-	case g.Key.ID == "" && g.Key.Number == 0:
+		return g.Kept // the person may only be looking back through it
+	}
+	return t.Game.Moves
+}
+
+func (t *Table) keep() {
+	g, moves := &t.Game, t.toKeep()
+	if moves == nil {
+		return
+	}
+	if g.Key.ID == "" && g.Key.Number == 0 {
 		g.Key.ID = rand.Text()[:12]
 	}
-	g.Kept = g.Moves
+	g.Kept = moves
 	g.Key.Number = t.archive.Put(archive.Record{
-		Key: g.Key, Tags: append(g.tags(), policy.Tags...), Names: [2]string{g.name(physical.White), g.name(physical.Black)},
-		Moves: g.Moves, Notes: slices.Clone(g.notes), Result: g.Result.Score,
+		Key: g.Key, Tags: append(g.tags(), t.Policy().Tags...), Names: [2]string{g.name(physical.White), g.name(physical.Black)},
+		Moves: moves, Notes: slices.Clone(g.notes), Result: g.keptResult().Score,
 	})
 }
+
+// keptResult returns that of the kept moves, which may go on beyond the game's.
+func (g *Game) keptResult() Result {
+	if SameMoves(g.Kept, g.Moves) {
+		return g.Result
+	}
+	return ResultOf(g.Kept)
+}
+
+// keepApart leaves what is kept of the game as it is. From its next change on, the game has a file of its own.
+func (g *Game) keepApart() { g.Key, g.Kept = archive.Key{Began: g.Key.Began}, nil }
 
 func (g *Game) tags() (tags []pgn.Tag) {
 	add := func(name, value string) { tags = append(tags, pgn.Tag{Name: name, Value: value}) }
@@ -121,11 +142,17 @@ func (g *Game) credit() {
 	}
 }
 
-// putAway sees that the archive has all of the game in hand, since the saved game is about to be another.
+// putAway sees that the archive has all of the game in hand, since the saved game is about to be another. Its clock may
+// have run since the last move, and its file may have been overwritten by a backup.
 func (t *Table) putAway() {
-	if g := &t.Game; g.Kept != nil && g.Clock.IsSet() && !g.Result.Over() { // its clock has run since the last move
+	t.archive.Flush()
+	g := &t.Game
+	if g.Kept == nil {
+		return
+	}
+	if kept, _ := t.archive.Archive.Kept(g.Key); kept == nil || !SameMoves(kept, g.Kept) || g.Clock.IsSet() {
 		g.Clock.read()
 		t.keep()
+		t.archive.Flush()
 	}
-	t.archive.Flush()
 }

@@ -67,6 +67,64 @@ func TestARestartLeavesAnAnnotatedGameAlone(t *testing.T) {
 	})
 }
 
+func TestAnOldOrDamagedSavedGameTakesNothingFromTheKeptOne(t *testing.T) {
+	t.Parallel()
+	for name, restore := range map[string]func(b *table){
+		"an old saved game": func(b *table) { b.copyIn(b.path("backup", "game.json"), "game.json") },
+		"a damaged one":     func(b *table) { require.NoError(t, os.WriteFile(b.path("game.json"), make([]byte, 400), 0o600)) },
+		"an old journal too": func(b *table) {
+			b.copyIn(b.path("backup", "game.json"), "game.json")
+			require.NoError(t, os.Rename(b.path("backup", "journal"), b.journal))
+		},
+	} {
+		onKeptTable(t, func(b *table) {
+			setup := twoPeople
+			setup.Names[1] = "Bo"
+			b.start("startpos", setup)
+			b.enter("e4 e5")
+			b.copyIn(b.path("game.json"), "backup", "game.json")
+			b.copyIn(b.journal, "backup", "journal")
+			b.enter("Nf3 Nc6 Bb5 a6")
+			b.close()
+			restore(b)
+			b.open()
+			assert.Equal(t, "Bo", b.enter("h3").Game.Names[1], name)
+			if name == "an old journal too" {
+				assert.Regexp(t, `Bb5 a6 \*.*1\. e4 e5 2\. h3 \*$`, b.keptText())
+			} else {
+				assert.Regexp(t, `^[^*]*\*"[^*]*Bb5 a6 4\. h3 \*$`, b.keptText(), "%s: it goes on in its one file", name)
+			}
+		})
+	}
+}
+
+func TestWhatPeopleWriteInTheArchiveIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	onTable(t, "lanes", "", func(b *table) {
+		write := func(name, text string) string {
+			require.NoError(t, os.WriteFile(b.path("games", name), []byte(text), 0o600))
+			return text
+		}
+		b.start("startpos", twoPeople)
+		b.enter("f3 e5")
+		theirs := write("000001.pgn", strings.Replace(b.kept(), "e5", "e5 {Good}", 1))
+		b.enter("g4 Qh4")
+		theirs += write("000002.pgn", strings.Replace(strings.TrimPrefix(b.kept(), theirs), "Casual game", "Club night", 1))
+		require.NoError(t, b.games.SetLevel(3))
+		assert.Equal(t, theirs, b.kept())
+		assert.Contains(t, theirs, "Qh4# 0-1")
+
+		b.start("startpos", twoPeople)
+		b.enter("c4")
+		b.kept()
+		theirs += write("000003.pgn", "[Date \"2020.01.01\"]\n[Time \"10:00:00\"]\n[WhiteElo \"1500\"]\n\n1. a3 *\n\n")
+		require.NoError(t, b.games.TakeUp(3))
+		b.enter("a6")
+		assert.True(t, strings.HasPrefix(b.kept(), theirs))
+		assert.Regexp(t, `1\. c4 \*.*1\. a3 a6 \*$`, b.keptText(), "the game that was overwritten is kept again")
+	})
+}
+
 func TestAMoveOnAFullDiskIsKeptOnceThereIsRoom(t *testing.T) {
 	t.Parallel()
 	for name, then := range map[string]func(*table){

@@ -6,7 +6,6 @@ package game
 import (
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
-	"lodestone/internal/game/archive"
 	"lodestone/internal/game/player"
 	"lodestone/pathing"
 )
@@ -54,7 +53,7 @@ func (t *Table) SetMoves(moves *rules.Game, lastByHand bool) {
 			g.rewindClock()
 		}
 		if g.Result.Over() && !policy.Browses { // the finished game stays in the archive
-			g.Key, g.Kept = archive.Key{Began: g.Key.Began}, nil
+			g.keepApart()
 		}
 	}
 	t.reader.refused = nil

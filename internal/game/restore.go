@@ -6,31 +6,30 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
-	"lodestone/internal/game/archive"
 	"lodestone/internal/game/follow"
 	"lodestone/internal/game/player"
 	"lodestone/internal/sys/atomicfile"
 	"lodestone/physical"
 )
 
-// restore takes up the saved game, and squares it with the journal. Either may be the newer: a crash can come between
-// saving a move and recording it, and a full disk can keep a move from being saved.
+// restore takes up the saved game, and squares it with the archive and the journal. Any of them may be the newest: a
+// crash can come between two writes, a full disk can fail one, and a backup can bring an old one back.
 func (t *Table) restore() {
 	status := t.BoardStatus()
-	standing, _ := t.Board.Machine().Survey(status.Layout)
-	if status.Want != nil {
-		standing = *status.Want
-	}
+	standing := t.wanted(status)
 	if t.Saved != "" && !t.Passive {
 		t.archive.Archive.Sweep()
 	}
 	var err error
 	if t.Game, err = ReadSaved(t.Saved, t.modes...); err != nil {
 		t.Game = Game{}
-		t.beginFrom(standing, t.unreadable(err))
+		if why := t.unreadable(err); why == nil || !t.takeUpStanding(standing) {
+			t.beginFrom(standing, why)
+		}
 		return
 	}
 	g := &t.Game
@@ -38,18 +37,18 @@ func (t *Table) restore() {
 	if g.Moves.Ply() == 0 && g.Both(player.Open) {
 		g.Level, g.machineLevel = t.levelInForce(g), t.Config.Game.Level
 	}
-	if g.Kept != nil && !t.archive.Archive.Has(archive.Record{Key: g.Key, Moves: g.Kept, Result: g.Result.Score}) {
-		t.keep()
-	}
+	t.squareWithArchive()
+	stands := func(step *rules.Game) bool { return g.placement(step.Position()) == standing }
 	moves, holds := g.Moves, t.Policy().Holds != nil
 	switch {
-	case status.Fault.Kind == board.UnknownLayout, g.placement(moves.Position()) == standing:
+	case status.Fault.Kind == board.UnknownLayout, stands(moves):
 	case status.Want == nil && !holds: // the pieces were tidied
 		t.beginFrom(standing, nil)
-	case moves.Ply() > 0 && g.placement(moves.At(moves.Ply()-1).Position()) == standing:
+	case moves.Ply() > 0 && stands(moves.At(moves.Ply()-1)):
 		t.Board.Restore(t.MoveJob(moves, nil, g.lastByHand))
-	case holds, atomicfile.WrittenAt(t.Saved).After(t.Board.RecordedAt()):
+	case holds, g.boardWhenSaved == standing.String(), slices.ContainsFunc(moves.Since(0), stands): // the journal is behind
 		t.Board.Restore(t.Job(moves, nil))
+	case t.takeUpStanding(standing):
 	default:
 		if later := follow.Reach(moves, g.orient(standing)); later != nil {
 			t.SetMoves(later, false)
@@ -57,6 +56,53 @@ func (t *Table) restore() {
 			t.beginFrom(standing, errors.New("the saved game is older than the position on the board"))
 		}
 	}
+}
+
+// wanted returns the placement that the board has, or is on its way to.
+func (t *Table) wanted(status board.Status) physical.Placement {
+	if status.Want != nil {
+		return *status.Want
+	}
+	standing, _ := t.Board.Machine().Survey(status.Layout)
+	return standing
+}
+
+// squareWithArchive adds what the archive lacks of the saved game, and takes nothing away from it.
+func (t *Table) squareWithArchive() {
+	g := &t.Game
+	if g.Kept == nil {
+		return
+	}
+	switch kept, score := t.archive.Archive.Kept(g.Key); {
+	case kept != nil && SameMoves(kept, g.Kept) && score == cmp.Or(g.keptResult().Score, NoScore):
+	case kept == nil, g.Kept.Extends(kept) && score == NoScore:
+		t.keep()
+	case kept.Extends(g.Kept):
+		g.keepApart()
+	default:
+		g.keepApart()
+		t.Save()
+	}
+}
+
+// takeUpStanding takes up the newest kept game, if that is unfinished and the pieces stand in its position.
+func (t *Table) takeUpStanding(standing physical.Placement) bool {
+	t.archive.Flush()
+	newest, _ := t.archive.Archive.List(1)
+	if len(newest) == 0 || newest[0].Tags[resumeTag] == "" {
+		return false
+	}
+	moves, setup, err := t.reopen(newest[0].Number)
+	if err != nil {
+		return false
+	}
+	placement := moves.Position().Placement()
+	if setup.Turned = placement != standing; setup.Turned && placement.Turned() != standing {
+		return false
+	}
+	t.Replace(moves, setup)
+	t.Save()
+	return true
 }
 
 // unreadable sets a saved game aside, and returns what to say of it. There is nothing to say if there never was one.

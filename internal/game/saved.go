@@ -12,6 +12,7 @@ import (
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/archive"
 	"lodestone/internal/game/player"
+	"lodestone/internal/machine/config"
 	"lodestone/internal/sys/atomicfile"
 )
 
@@ -40,7 +41,8 @@ type saved struct {
 	InitialMS    [2]int64       `json:"initial_ms,omitzero"`
 	Program      string         `json:"program,omitempty"`
 	MachineLevel int            `json:"machine_level"`
-	Kept         string         `json:"kept,omitempty"` // the archive's moves, where they are not the game's
+	Kept         string         `json:"kept,omitempty"`  // the archive's moves, where they are not the game's
+	Board        string         `json:"board,omitempty"` // the last placement asked of the board, which hears of a change after this file
 	Mode         string         `json:"mode"`
 	State        any            `json:"state,omitempty"` // what the mode has saved
 }
@@ -56,7 +58,7 @@ func (t *Table) saveGame() {
 	}
 	t.Game.Clock.read()
 	s := t.Game.saved()
-	s.State = t.mode().Save(&t.Game)
+	s.State, s.Board = t.mode().Save(&t.Game), t.wanted(t.BoardStatus()).String()
 	text, err := json.MarshalIndent(s, "", "\t")
 	if err == nil {
 		err = atomicfile.Write(t.Saved, append(text, '\n'))
@@ -85,10 +87,13 @@ func (s saved) game() (g Game, err error) {
 	if s.Version < 1 || s.Version > savedVersion {
 		return g, fmt.Errorf("it is version %d, and this Lodestone reads up to version %d", s.Version, savedVersion)
 	}
+	if s.Level < 0 || s.Level > config.MaxLevel || !slices.Contains([]string{"", WhiteWins, BlackWins, Draw, NoScore}, s.Score) {
+		return g, fmt.Errorf("no game has the level %d and the score %.20q", s.Level, s.Score)
+	}
 	g = Game{
 		Number: 1, lastByHand: s.LastByHand, Players: s.Players, Names: s.Names, Level: s.Level, Result: Result{s.Score, s.Reason},
 		Turned: s.Turned, Key: archive.Key{Number: s.Record, ID: s.ID, Began: s.Began}, Clock: newClock(TimeControl{ms(s.BaseMS), ms(s.IncrementMS)}),
-		notes: s.Notes, program: s.Program, machineLevel: s.MachineLevel, Adaptive: s.Adaptive, House: s.House,
+		notes: s.Notes, program: s.Program, machineLevel: s.MachineLevel, Adaptive: s.Adaptive, House: s.House, boardWhenSaved: s.Board,
 	}
 	g.Clock.Left, g.Clock.initial = fromMS(s.LeftMS), fromMS(cmp.Or(s.InitialMS, s.LeftMS))
 	g.Clock.Held = g.Clock.IsSet() && !g.Result.Over()

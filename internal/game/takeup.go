@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/archive"
 	"lodestone/internal/game/player"
 )
@@ -16,28 +17,39 @@ func (m *Manager) TakeUp(number int) error {
 			return err
 		}
 		t.putAway()
-		r, tags, err := t.archive.Archive.Reopen(number)
-		switch {
-		case err != nil:
+		moves, setup, err := t.reopen(number)
+		if err != nil {
 			return err
-		case r.Result != NoScore, ResultOf(r.Moves).Over():
-			return fmt.Errorf("the kept game %d is over", number)
-		case strings.HasPrefix(tags["Site"], "http"): // where it may go on, and no engine may help
-			return fmt.Errorf("the kept game %d can only go on at %.80s", number, tags["Site"])
 		}
-		setup, left := resumption(r, tags)
-		setup.Turned = t.Game.Turned
-		setup.adjust = func(g *Game) {
-			g.Key, g.Kept, g.notes, g.program = r.Key, r.Moves, r.Notes, tags["Engine"]
-			if g.Clock.Held = g.Clock.IsSet(); min(left[0], left[1]) > 0 {
-				g.Clock.Left = left
-			}
-		}
-		if err := setup.Check(); err != nil {
-			return fmt.Errorf("the kept game %d cannot be taken up: %w", number, err)
-		}
-		return t.Begin(r.Moves, setup, nil)
+		return t.Begin(moves, setup, nil)
 	})
+}
+
+// reopen returns how to go on with a kept game.
+func (t *Table) reopen(number int) (*rules.Game, Setup, error) {
+	r, tags, err := t.archive.Archive.Reopen(number)
+	switch {
+	case err != nil:
+		return nil, Setup{}, err
+	case r.Result != NoScore, ResultOf(r.Moves).Over():
+		return nil, Setup{}, fmt.Errorf("the kept game %d is over", number)
+	case strings.HasPrefix(tags["Site"], "http"): // where it may go on, and no engine may help
+		return nil, Setup{}, fmt.Errorf("the kept game %d can only go on at %.80s", number, tags["Site"])
+	case tags["Site"] != site: // somebody copied it in, with tags that would be lost
+		r.Key = archive.Key{Began: time.Now()}
+	}
+	setup, left := resumption(r, tags)
+	setup.Turned = t.Game.Turned
+	setup.adjust = func(g *Game) {
+		g.Key, g.Kept, g.notes, g.program = r.Key, r.Moves, r.Notes, tags["Engine"]
+		if g.Clock.Held = g.Clock.IsSet(); min(left[0], left[1]) > 0 {
+			g.Clock.Left = left
+		}
+	}
+	if err := setup.Check(); err != nil {
+		return nil, Setup{}, fmt.Errorf("the kept game %d cannot be taken up: %w", number, err)
+	}
+	return r.Moves, setup, nil
 }
 
 // resumption reads how a kept game was being played. Without resumeTag its names tell, and its clocks are not known.

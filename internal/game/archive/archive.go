@@ -4,7 +4,6 @@ package archive
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"lodestone/internal/chess/rules"
 	"lodestone/internal/sys/atomicfile"
 )
 
@@ -50,48 +50,48 @@ func (a Archive) Numbers() ([]int, error) {
 func last(numbers []int, count int) []int { return numbers[max(0, len(numbers)-count):] }
 
 // Put writes a game in place of what was kept of it, or else as a new one, and returns its number. A game with no moves
-// is removed.
+// is removed. A file that somebody has annotated stays as it is, and so does one that has the game to its end.
 func (a Archive) Put(r Record) (number int, err error) {
 	var text bytes.Buffer
 	if err := r.write(&text); err != nil {
 		return 0, err
 	}
-	number, err = a.find(r)
+	old, err := a.find(r.Key)
+	replaceable := old.Number != 0 && !old.annotated()
 	switch {
-	case err != nil, number == 0 && r.Moves.Ply() == 0:
+	case err != nil:
 		return 0, err
+	case (!replaceable || !old.Unfinished) && old.holds(r):
+		return old.Number, nil
+	case r.Moves.Ply() == 0 && replaceable:
+		return 0, os.Remove(a.path(old.Number))
 	case r.Moves.Ply() == 0:
-		return 0, os.Remove(a.path(number))
-	case number != 0:
-		return number, atomicfile.Write(a.path(number), text.Bytes())
+		return 0, nil
+	case replaceable:
+		return old.Number, atomicfile.Write(a.path(old.Number), text.Bytes())
 	}
 	return a.add(text.Bytes())
 }
 
-// Has reports whether a game is kept with all its moves and its result.
-func (a Archive) Has(r Record) bool {
-	number, _ := a.find(r)
-	entry := a.entry(number)
-	game, err := entry.game()
-	return err == nil && game.Played().String() == r.Moves.String() && entry.moves.result == cmp.Or(r.Result, "*")
+// Kept returns the moves and the result that are kept of a game, or nil if none can be read.
+func (a Archive) Kept(key Key) (moves *rules.Game, result string) {
+	entry, _ := a.find(key)
+	return entry.played()
 }
 
-// find returns the number of the file that holds a game, or 0.
-func (a Archive) find(r Record) (int, error) {
-	holds := func(number int) bool {
-		entry := a.entry(number)
-		return entry.Damaged == nil && r.matches(entry.Tags)
-	}
-	if r.Number != 0 && holds(r.Number) {
-		return r.Number, nil
+// find returns the newest file that holds a game. With none, the entry's number is 0.
+func (a Archive) find(key Key) (Entry, error) {
+	known := a.entry(key.Number)
+	if key.matches(known) && !known.annotated() {
+		return known, nil
 	}
 	numbers, err := a.Numbers()
-	for _, number := range slices.Backward(last(numbers, recentGames)) {
-		if holds(number) {
-			return number, nil
+	for _, number := range slices.Backward(append([]int{key.Number}, last(numbers, recentGames)...)) {
+		if entry := a.entry(number); key.matches(entry) {
+			return entry, nil
 		}
 	}
-	return 0, err
+	return a.entry(0), err
 }
 
 // add claims the next number with an empty file, which keeps other processes from it, and then fills that.

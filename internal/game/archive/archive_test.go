@@ -32,8 +32,10 @@ func TestAFileIsReplacedOnlyByItsOwnGame(t *testing.T) {
 	other.Number = put(t, a, record(t, "one", "e2e4"))
 	assert.Equal(t, 2, put(t, a, other))
 	assert.Equal(t, 1, put(t, a, record(t, "one", "e2e4 e7e5")))
-	assert.True(t, a.Has(other))
-	assert.False(t, a.Has(record(t, "one", "e2e4")))
+	for id, want := range map[string]string{"one": "e2e4 e7e5", "other": "d2d4"} {
+		moves, _ := a.Kept(Key{ID: id})
+		assert.Equal(t, "startpos moves "+want, moves.String())
+	}
 }
 
 func TestADamagedGameIsNamedAndCostsNoOther(t *testing.T) {

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"lodestone/internal/chess/pgn"
+	"lodestone/internal/chess/rules"
 )
 
 var errNoGame = errors.New("there is no kept game")
@@ -50,9 +52,13 @@ func (a Archive) entry(number int) Entry {
 
 // moveText is the shape of a game's main line, which is much cheaper to find than its moves.
 type moveText struct {
-	comments  []string // one for each ply
-	result    string   // empty if the text stops short
-	annotated bool     // it has variations or glyphs, or text before or after the moves
+	comments []string // one for each ply
+	result   string   // empty if the text stops short
+	extras   bool     // it has variations or glyphs, or text before or after the moves
+}
+
+func endsWord(c rune) bool {
+	return c <= ' ' || c == '.' || c == '{' || c == '}' || c == '(' || c == ')' || c == ';'
 }
 
 func scanMoves(text string) (m moveText) {
@@ -60,25 +66,28 @@ func scanMoves(text string) (m moveText) {
 		if text = strings.TrimLeft(text, " \t\r\n."); text == "" {
 			return m
 		}
-		end := strings.IndexAny(text, " \t\r\n.{}();") // one follows the last word
+		end := strings.IndexFunc(text, endsWord) // one follows the last word
 		switch word := text[:end]; {
 		case text[0] == '{' || text[0] == ';':
-			var comment string
-			comment, text, _ = strings.Cut(text[1:], map[bool]string{true: "}", false: "\n"}[text[0] == '{'])
+			comment, closer := "", "}"
+			if text[0] == ';' {
+				closer = "\n"
+			}
+			comment, text, _ = strings.Cut(text[1:], closer)
 			if ply := len(m.comments) - 1; ply >= 0 {
-				m.comments[ply] += strings.Join(strings.Fields(comment), " ")
+				m.comments[ply] += comment
 			} else {
-				m.annotated = true
+				m.extras = true
 			}
 		case word == "":
 			depth += strings.Count(text[:1], "(") - strings.Count(text[:1], ")")
-			m.annotated, end = true, 1
+			m.extras, end = true, 1
 		case depth > 0, strings.Trim(word, "0123456789") == "":
 		case word == "*" || word == "1-0" || word == "0-1" || word == "1/2-1/2":
-			m.result, m.annotated = word, m.annotated || strings.TrimSpace(text[end:]) != ""
+			m.result, m.extras = word, m.extras || strings.TrimSpace(text[end:]) != ""
 			return m
 		default:
-			m.annotated = m.annotated || strings.ContainsAny(word, "$!?")
+			m.extras = m.extras || strings.ContainsAny(word, "$!?")
 			if word[0] != '$' {
 				m.comments = append(m.comments, "")
 			}
@@ -138,6 +147,19 @@ func (a Archive) Game(number int) (*pgn.Game, error) {
 		}
 	}
 	return nil, errors.New("no game has been kept yet")
+}
+
+func (e Entry) played() (moves *rules.Game, result string) {
+	game, err := e.game()
+	if err != nil {
+		return nil, ""
+	}
+	return game.Played(), e.moves.result
+}
+
+func (e Entry) holds(r Record) bool {
+	moves, result := e.played()
+	return moves != nil && moves.String() == r.Moves.String() && result == cmp.Or(r.Result, "*")
 }
 
 func (e Entry) game() (*pgn.Game, error) {

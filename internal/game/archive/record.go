@@ -48,8 +48,26 @@ type Note struct {
 	Left time.Duration `json:"left_ns,omitempty"` // on their clock after it; 0 if that is not known
 }
 
-func (k Key) matches(tags map[string]string) bool {
-	return tags[idTag] == k.ID && (k.ID != "" || tags["Date"]+tags["Time"] == k.Began.Format(dateLayout+time.TimeOnly))
+func (k Key) matches(e Entry) bool {
+	return e.Damaged == nil && e.Tags[idTag] == k.ID && (k.ID != "" || e.Tags["Date"]+e.Tags["Time"] == k.Began.Format(dateLayout+time.TimeOnly))
+}
+
+// readNote reads a comment that Record.write made. By is empty unless somebody took over.
+func readNote(comment string) (note Note, own bool) {
+	parts := ownComment.FindStringSubmatch(strings.Join(strings.Fields(comment), " "))
+	if parts == nil {
+		return note, false
+	}
+	left, _ := time.ParseDuration(parts[1] + "h" + parts[2] + "m" + parts[3] + "s") // none is 0
+	return Note{parts[4], left}, true
+}
+
+// annotated reports whether somebody has written among the moves.
+func (e Entry) annotated() bool {
+	return e.moves.extras || slices.ContainsFunc(e.moves.comments, func(comment string) bool {
+		_, own := readNote(comment)
+		return !own
+	})
 }
 
 // Key returns that of the entry's game.
@@ -100,17 +118,13 @@ func (a Archive) Reopen(number int) (r Record, tags map[string]string, err error
 	for side, name := range sideTags {
 		r.Names[side], _, _ = strings.Cut(game.Tags[name], andThen)
 	}
-	annotated, side := entry.moves.annotated || entry.Plies != r.Moves.Ply(), game.Start.Turn()
+	side := game.Start.Turn()
 	for _, comment := range entry.moves.comments[:min(entry.Plies, r.Moves.Ply())] {
-		parts := ownComment.FindStringSubmatch(comment)
-		if parts == nil {
-			annotated, parts = true, make([]string, 5)
-		}
-		left, _ := time.ParseDuration(parts[1] + "h" + parts[2] + "m" + parts[3] + "s") // none is 0
-		r.Names[side] = cmp.Or(parts[4], r.Names[side])
-		r.Notes, side = append(r.Notes, Note{r.Names[side], left}), side.Other()
+		note, _ := readNote(comment)
+		r.Names[side] = cmp.Or(note.By, r.Names[side])
+		r.Notes, side = append(r.Notes, Note{r.Names[side], note.Left}), side.Other()
 	}
-	if annotated || r.Began.IsZero() {
+	if entry.annotated() || entry.Plies != r.Moves.Ply() || r.Began.IsZero() {
 		r.Key = Key{Began: time.Now()}
 	}
 	return r, game.Tags, nil
