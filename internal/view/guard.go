@@ -104,12 +104,12 @@ func (g *guard) refusal(r *http.Request) string {
 	origin, given := r.Header.Get("Origin"), r.URL.Query().Get("token")
 	switch {
 	case !g.knows(strings.ToLower((&url.URL{Host: r.Host}).Hostname())):
-		return "This is not a name of the board's. Use the address that `lodestone status` prints."
+		return "This is not a name of the board's. Use the address that “lodestone status” prints."
 	case origin != "" && origin != "http://"+r.Host, new(http.CrossOriginProtection).Check(r) != nil:
 		return "Other sites may not use the board."
 	case strings.HasPrefix(r.URL.Path, assets), r.URL.Path == action.SignInPath, given == "" && fromOwner(r):
 	case subtle.ConstantTimeCompare([]byte(given), []byte(g.token)) != 1:
-		return "The token is missing or wrong, or has been changed. Use the address with a token that `lodestone status` prints for the board's owner."
+		return "The token is missing or wrong, or has been changed. Use the address with a token that “lodestone status” prints for the board's owner."
 	}
 	return ""
 }

@@ -58,7 +58,7 @@ func (v *View) serveAction(a action.Action) http.HandlerFunc {
 		case errors.Is(err, action.ErrBadBody):
 			http.Error(w, err.Error(), http.StatusBadRequest)
 		case err != nil:
-			http.Error(w, v.voiceFor(r).Error(err), http.StatusConflict)
+			http.Error(w, v.explain(r, err), http.StatusConflict)
 		case reply != nil:
 			writeJSON(w, reply)
 		default:
@@ -67,11 +67,11 @@ func (v *View) serveAction(a action.Action) http.HandlerFunc {
 	}
 }
 
-func (v *View) voiceFor(r *http.Request) words.Voice {
+func (v *View) explain(r *http.Request, err error) string {
 	if r.Header.Get(voiceHeader) == "page" {
-		return words.Page(v.Config.Machine)
+		return quoteCommands(words.Page(v.Config.Machine).Error(err))
 	}
-	return words.Commands(v.Config.Machine)
+	return words.Commands(v.Config.Machine).Error(err)
 }
 
 func writeJSON(w http.ResponseWriter, reply any) {

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -165,5 +166,10 @@ func sentence(text string) string {
 	if text == "" {
 		return ""
 	}
-	return words.Capital(strings.TrimSuffix(text, ".")) + "."
+	return words.Capital(strings.TrimSuffix(quoteCommands(text), ".")) + "."
 }
+
+var markedCommand = regexp.MustCompile("`(lodestone [^`]*)`")
+
+// quoteCommands is for text that was written for a terminal, as a plugin's advice is, where no button does the same.
+func quoteCommands(text string) string { return markedCommand.ReplaceAllString(text, "“$1”") }

@@ -79,23 +79,30 @@ func (b *board) listen(ctx context.Context, port *link.Link, report func(sensor.
 	// The port stays open through a complaint, as opening it again would restart a board that is only slow to start.
 	complainAt, unread := time.Now().Add(bootChatterTime), ""
 	for {
-		complaining := !parser.Ready() && unread != "" && complainAt.Before(nextAsk)
+		complaining := !parser.Ready() && complainAt.Before(nextAsk)
 		deadline := nextAsk
 		if complaining {
 			deadline = complainAt
 		}
 		line, err := port.Read(ctx, deadline)
+		var stray error
+		quiet := errors.Is(err, link.ErrQuiet)
+		if quiet && !parser.Ready() {
+			stray = unreadable(unread, port.Unended())
+		}
 		switch {
-		case errors.Is(err, link.ErrQuiet) && complaining:
-			sensor.Complain(ctx, unreadable(unread))
+		case quiet && complaining:
+			if stray != nil {
+				sensor.Complain(ctx, stray)
+			}
 			complainAt = time.Now().Add(bootChatterTime)
-		case errors.Is(err, link.ErrQuiet) && unanswered == maxUnanswered && unread != "" && !parser.Ready():
-			return fmt.Errorf("there is no reading for %q: %w", ask, unreadable(unread))
-		case errors.Is(err, link.ErrQuiet) && (ask == "" || pollPeriod == 0 && parser.Ready()):
+		case quiet && unanswered == maxUnanswered && stray != nil:
+			return fmt.Errorf("there is no reading for %q: %w", ask, stray)
+		case quiet && (ask == "" || pollPeriod == 0 && parser.Ready()):
 			nextAsk = time.Now().Add(never)
-		case errors.Is(err, link.ErrQuiet) && unanswered == maxUnanswered:
+		case quiet && unanswered == maxUnanswered:
 			return fmt.Errorf("the sensor board gives no reading for %q; check sensors.options.ask and sensors.baud", ask)
-		case errors.Is(err, link.ErrQuiet):
+		case quiet:
 			if err := port.Write(ask + "\n"); err != nil {
 				return err
 			}
@@ -128,7 +135,14 @@ func likelierReading(earlier, later string) string {
 	return later
 }
 
-func unreadable(line string) error {
-	return fmt.Errorf("the sensor board sent %.100q, which is not a reading such as ffff00000000ffff; "+
-		"check sensors.baud and sensors.slots", line)
+// unreadable quotes a line or some text with no line end, whichever is more like a reading. With neither it returns nil.
+func unreadable(line, unended string) error {
+	switch {
+	case line == "" && unended == "":
+		return nil
+	case line != "" && likelierReading(unended, line) == line:
+		return fmt.Errorf("the sensor board sent %.100q, which is not a reading such as ffff00000000ffff; "+
+			"check sensors.baud and sensors.slots", line)
+	}
+	return fmt.Errorf("the sensor board sent %.100q with no line end; check sensors.baud, and that it ends each reading with one", unended)
 }

@@ -128,3 +128,26 @@ func TestWhatCannotBeReadIsQuotedWhileThePortStaysOpen(t *testing.T) {
 		assert.Equal(t, "a reading", told[1])
 	})
 }
+
+func TestWhatComesWithNoLineEndIsQuoted(t *testing.T) {
+	for sent, want := range map[string]string{
+		"\xfe\x80\xf0": `sent "\xfe\x80\xf0" with no line end`, "ready\nffff00000000ffff": `sent "ffff00000000ffff" with no line end`, "": "",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			near, far := net.Pipe()
+			go func() {
+				defer far.Close()
+				_, _ = io.WriteString(far, sent)
+				time.Sleep(10 * time.Second)
+			}()
+			var told string
+			ctx := sensor.WithComplaints(t.Context(), func(err error) { told = err.Error() })
+			s := New()
+			_, err := s.Configure(sensor.Config{Port: "memory"})
+			require.NoError(t, err)
+			_ = s.Watch(link.WithDialer(ctx, func() (io.ReadWriteCloser, error) { return near, nil }), func(sensor.Reading) {})
+			assert.Contains(t, told, want)
+			assert.Equal(t, want == "", told == "")
+		})
+	}
+}

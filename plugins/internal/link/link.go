@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -38,6 +39,7 @@ type Link struct {
 	closed  chan struct{}
 	readErr error // set before lines is closed
 	last    string
+	unended atomic.Value // the string that has come since the last line end
 }
 
 func start(port io.ReadWriteCloser, bootTime time.Duration) *Link {
@@ -50,6 +52,9 @@ func (l *Link) read() {
 	defer close(l.lines)
 	reader, line := bufio.NewReader(l.port), make([]byte, 0, longestLine+1)
 	for l.readErr == nil {
+		if reader.Buffered() == 0 {
+			l.unended.Store(string(line))
+		}
 		switch b, err := reader.ReadByte(); {
 		case err != nil:
 			l.readErr = err // half a line is dropped: "ok" may be the start of anything
@@ -110,6 +115,12 @@ func (l *Link) Backlog() []string {
 		lines[i] = <-l.lines
 	}
 	return lines
+}
+
+// Unended returns what has come since the last line end. At the wrong baud rate, that may be all that ever comes.
+func (l *Link) Unended() string {
+	text, _ := l.unended.Load().(string)
+	return strings.TrimSpace(text)
 }
 
 // Unanswered explains why a port that has just been opened gave no reply that the named firmware would give.

@@ -10,7 +10,7 @@ import { openReview } from "./review.js";
 /** @typedef {{ pgn: string } | { file: string }} Source */
 
 const maxPGNBytes = 8e6;
-const tooLarge = "This is over 8 MB. Use `lodestone replay` for it, or take the game out of it first.";
+const tooLarge = "This is over 8 MB. Take the game out of it first, or use “lodestone replay” in a terminal.";
 
 /** @type {(begin: () => Promise<object | null>) => Promise<void>} */
 async function start(begin) {
