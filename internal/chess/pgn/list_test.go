@@ -48,7 +48,8 @@ func TestAnnotatorsSymbolsAreNoPartOfAMove(t *testing.T) {
 	const promotion = `[FEN "8/4P3/8/8/8/8/k7/4K2R w"] `
 	for text, want := range map[string]string{
 		promotion + "1. e8N→": "^e7e8n$", promotion + "1. e8=QN": "^e7e8q$", promotion + "1. Rh8N": "^h1h8$", promotion + "1. e8=♘↑": "^e7e8n$",
-		"⌓1. e4 ≤e5": "^e2e4 e7e5$", "1. e4 --→ 2. d4": "^e2e4 0000 d2d4$", "1. e4 e5 2. Sf3→ Sc6N": "^e2e4 e7e5 g1f3 b8c6$",
+		"1. ∆e4 RR Δe5 2. >=d4 ∇d5": "^e2e4 e7e5 d2d4 d7d5$",
+		"⌓1. e4 ≤e5":                "^e2e4 e7e5$", "1. e4 --→ 2. d4": "^e2e4 0000 d2d4$", "1. e4 e5 2. Sf3→ Sc6N": "^e2e4 e7e5 g1f3 b8c6$",
 		"1. ♘ f3": "not a move", "1. ¤ f3": "not a move", "1. e4 \ufffdf6": "not a move",
 	} {
 		assert.Regexp(t, want, read(t, text)[0], text)

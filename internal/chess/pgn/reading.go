@@ -55,14 +55,14 @@ var (
 	firstMove  = regexp.MustCompile(`^1(\.[^.]|\.?$)`)
 	moveNumber = regexp.MustCompile(`^\d*[.…]+|^[1-9]\d*$`)
 	result     = regexp.MustCompile(`^(\*|0:0|=-=|1/2|½|0\.5|` + resultForms + `)(\.|ff?|FF?)?$`)
-	novelties  = []string{"N", "TN", "D"} // or a diagram
+	novelties  = []string{"N", "TN", "D", "RR"} // or a diagram, or an editor's remark
 	annotation = regexp.MustCompile(`^(\$\d+|e\.?p\.?|)$`)
 
 	pawnToLastRank = regexp.MustCompile(`^[P♙♟]?[a-h]?[27]?[x×:-]?[a-h][18]\(?$`)
 )
 
-// leadingMarks stand before a move: "better is", and "worse is".
-const leadingMarks = "⌓≥≤"
+// leadingMarks stand before a move: "better is", "worse is", "with the idea" and "aimed against".
+const leadingMarks = "⌓≥≤<=>∆Δ△∇▽"
 
 // isEmpty reports whether all that was read is the remains of another game, such as a second result.
 func (g *reading) isEmpty() bool {

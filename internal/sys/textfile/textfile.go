@@ -67,10 +67,11 @@ func (t *tidier) Transform(dst, src []byte, atEOF bool) (written, read int, err 
 	return len(out), read, nil
 }
 
-// restOfLine stops early in a long line, between two characters. It reports whether the text reaches that far.
+// restOfLine stops early in a long line, between two characters, and before markup, where the library would obey a
+// <meta charset>. It reports whether the text reaches that far.
 func restOfLine(text []byte) (piece []byte, whole bool) {
 	end := min(len(text), maxPiece)
-	if i := bytes.IndexAny(text[:end], "\r\n"); i >= 0 {
+	if i := bytes.IndexAny(text[:end], "\r\n<"); i >= 0 {
 		return text[:i], true
 	}
 	for end < len(text) && end > maxPiece-utf8.UTFMax && !utf8.RuneStart(text[end]) {

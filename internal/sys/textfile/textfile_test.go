@@ -64,7 +64,8 @@ func TestAnAccentIsReadWhereverItComes(t *testing.T) {
 		before := strings.Repeat("x", offset)
 		for saved, want := range map[string]string{
 			"R\xe9ti\nRéti\nAndr\xe9": "Réti\nRéti\nAndré", "é": "é",
-			strings.Repeat("♘é", 3000): strings.Repeat("♘é", 3000), "é" + before + "♘": "é" + before + "♘",
+			`é <meta charset="koi8-r">`: `é <meta charset="koi8-r">`,
+			strings.Repeat("♘é", 3000):  strings.Repeat("♘é", 3000), "é" + before + "♘": "é" + before + "♘",
 		} {
 			text, err := io.ReadAll(textfile.NewReader(strings.NewReader(before + saved)))
 			require.NoError(t, err)
