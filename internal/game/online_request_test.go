@@ -1,6 +1,8 @@
 package game_test
 
 import (
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -58,6 +60,83 @@ func TestALapsedChallengeCostsNoGameAndItsNoteDoesNotLast(t *testing.T) {
 			clear()
 			assert.Empty(t, o.account().Notes())
 		}
+	})
+}
+
+func TestARequestThatFailsAfterTheSetUpGivesTheGameBack(t *testing.T) {
+	t.Parallel()
+	for want, ask := range map[string]func(*onlineTable){
+		"lapsed": func(o *onlineTable) {
+			id := o.server.Challenge(rapid)
+			time.Sleep(fake.ChallengeTime - 2*time.Second)
+			require.NoError(t, o.bridge.Start(lichess.Request{Kind: lichess.Accept, ID: id, Turned: true}))
+		},
+		"withdrawn": func(o *onlineTable) {
+			id := o.server.Challenge(fake.GameOptions{})
+			require.NoError(t, o.bridge.Start(lichess.Request{Kind: lichess.Accept, ID: id, Turned: true}))
+			require.Contains(t, o.account().Doing, "setting")
+			o.server.Answer(id, "cancel")
+			assert.Empty(t, o.account().Doing, "it waits for the pieces no longer")
+		},
+		"declined": func(o *onlineTable) {
+			require.NoError(t, o.bridge.Start(lichess.Request{Kind: lichess.Challenge, Friend: "Friend", Clock: "10+5"}))
+			time.Sleep(time.Minute)
+			require.NoError(t, o.server.Command("decline"))
+		},
+	} {
+		onOnlineTable(t, filepath.Join(t.TempDir(), "journal"), withoutSensors, fake.Options{}, func(o *onlineTable) {
+			setup := players(player.Page, player.Page)
+			setup.Clock.Base = time.Hour
+			o.start("startpos", setup)
+			o.enter("e4 d5 exd5")
+			was := o.rest().Game
+			ask(o)
+			time.Sleep(10 * time.Minute)
+			now := o.rest()
+			assert.ErrorContains(t, o.account().Outcome, want)
+			assert.Equal(t, was.Moves.String(), now.Game.Moves.String(), want)
+			assert.Equal(t, was.Players, now.Game.Players)
+			assert.InDelta(t, was.Clock.Left[1].Seconds(), now.Game.Clock.Left[1].Seconds(), 30)
+			shown, _ := o.machine.Survey(now.Board.Layout)
+			assert.Equal(t, was.Moves.Position().Placement(), shown)
+			o.enter("Qxd5")
+			assert.Equal(t, 1, strings.Count(o.kept(), "[Event"))
+		})
+	}
+}
+
+func TestAChallengeThatIsAcceptedElsewhereDuringTheSetUpIsJoinedAtOnce(t *testing.T) {
+	t.Parallel()
+	onPageTable(t, fake.Options{}, func(o *onlineTable) {
+		id := o.server.Challenge(fake.GameOptions{})
+		require.NoError(t, o.bridge.Start(lichess.Request{Kind: lichess.Accept, ID: id, Turned: true}))
+		require.Contains(t, o.account().Doing, "setting")
+		o.server.Answer(id, "accept")
+		assert.Empty(t, o.account().Notes())
+		assert.Equal(t, id, remote.Of(new(o.status().Game)).ID)
+	})
+}
+
+func TestDeclineWithdrawsTheOnlyChallengeThatWasSent(t *testing.T) {
+	t.Parallel()
+	onPageTable(t, fake.Options{}, func(o *onlineTable) {
+		require.ErrorIs(t, o.bridge.Do(o.t.Context(), lichess.Request{Kind: lichess.Challenge, Friend: "Friend"}), online.ErrPosted)
+		o.act("decline")
+		assert.Len(t, o.server.Requests("/cancel"), 1)
+		assert.ErrorContains(t, o.bridge.Act(o.t.Context(), "decline", ""), "no challenge")
+	})
+}
+
+func TestAMoveInPlaceOfOneTakenBackEndsARequest(t *testing.T) {
+	t.Parallel()
+	onPageTable(t, fake.Options{Willing: true}, func(o *onlineTable) {
+		o.start("startpos", players(player.Page, player.Page))
+		o.enter("e4 e5")
+		o.server.SetDown(true)
+		require.NoError(t, o.bridge.Start(lichess.Request{Kind: lichess.Seek, Clock: "15+10"}))
+		require.NoError(t, o.games.TakeBack())
+		o.enter("c5")
+		assert.ErrorIs(t, o.account().Outcome, remote.ErrBoardUsed)
 	})
 }
 

@@ -12,17 +12,20 @@ import (
 
 // TakeUp gives the board to an unfinished kept game, with its players, level and clocks. The clock waits for a move.
 func (m *Manager) TakeUp(number int) error {
-	return m.Do(func(t *Table) error {
-		if err := t.MayBegin(); err != nil {
-			return err
-		}
-		t.putAway()
-		moves, setup, err := t.reopen(number)
-		if err != nil {
-			return err
-		}
-		return t.Begin(moves, setup, nil)
-	})
+	return m.Do(func(t *Table) error { return t.TakeUp(number) })
+}
+
+// TakeUp is the Manager's.
+func (t *Table) TakeUp(number int) error {
+	if err := t.MayBegin(); err != nil {
+		return err
+	}
+	t.putAway()
+	moves, setup, err := t.reopen(number)
+	if err != nil {
+		return err
+	}
+	return t.Begin(moves, setup, nil)
 }
 
 // reopen returns how to go on with a kept game.

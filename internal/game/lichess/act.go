@@ -56,17 +56,7 @@ func (b *Bridge) decline(ctx context.Context, id string) error {
 		return err
 	}
 	defer release()
-	if id != "" {
-		return l.Dismiss(ctx, id)
-	}
-	s, err := l.Await(ctx, isComplete)
-	switch {
-	case err != nil:
-		return err
-	case len(s.Incoming) != 1:
-		return fmt.Errorf("there are %d challenges, so name one", len(s.Incoming))
-	}
-	return l.Decline(ctx, s.Incoming[0].ID, api.DeclineGeneric)
+	return l.Dismiss(ctx, id)
 }
 
 func (b *Bridge) declineOffers(o remote.Online) (err error) {

@@ -21,12 +21,17 @@ func (b *Bridge) doing(format string, args ...any) {
 	b.status.Update(func(s *Status) { s.Doing = fmt.Sprintf(format, args...) })
 }
 
-func (b *Bridge) play(ctx context.Context, r Request) error {
+func (b *Bridge) play(ctx context.Context, r Request) (err error) {
 	l, release, err := b.useLobby()
 	if err != nil {
 		return err
 	}
 	defer release()
+	defer func() {
+		if err != nil && ctx.Err() == nil { // whoever stops a request expects no more movement
+			b.claim.GiveBack()
+		}
+	}()
 	var found api.Game
 	switch r.Kind {
 	case Join:
@@ -41,8 +46,6 @@ func (b *Bridge) play(ctx context.Context, r Request) error {
 	}
 	return b.joinListed(ctx, l, found, r)
 }
-
-func isComplete(s online.LobbyState) bool { return s.Complete }
 
 func (b *Bridge) setUp(ctx context.Context, from *rules.Position, r Request) error {
 	b.doing("setting the pieces up")
@@ -129,11 +132,26 @@ func (b *Bridge) accept(ctx context.Context, l *lobby, r Request) (found api.Gam
 		b.claim.EndSeek() // it may be from another position
 	}
 	challenge := s.Incoming[slices.IndexFunc(s.Incoming, wanted)]
-	if err := b.setUp(ctx, challenge.Terms.From, r); err != nil {
+	if err := b.setUpFor(ctx, l, challenge, r); err != nil {
 		return found, err
 	}
 	b.doing("accepting the challenge of %s", challenge.From.Name)
 	return l.Accept(ctx, challenge.ID)
+}
+
+// setUpFor waits for the pieces only while the challenge stands: it may be withdrawn, or accepted on a phone.
+func (b *Bridge) setUpFor(ctx context.Context, l *lobby, c api.Challenge, r Request) error {
+	standing, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		if _, err := l.Await(standing, func(s online.LobbyState) bool { return !s.IsIncoming(c.ID) }); err == nil {
+			stop()
+		}
+	}()
+	if err := b.setUp(standing, c.Terms.From, r); standing.Err() == nil {
+		return err
+	}
+	return context.Cause(ctx)
 }
 
 func (b *Bridge) offer(ctx context.Context, l *lobby, r Request) (found api.Game, err error) {
@@ -181,7 +199,7 @@ func (b *Bridge) takeUp(ctx context.Context, client *api.Client, match *online.M
 	if err == nil {
 		b.mu.Lock()
 		b.joined = client
-		err = b.claim.PlayOnline(match, s.Account, b.site.URL+"/"+s.ID, remote.Seat{Player: r.Player, Turned: r.Turned})
+		err = b.claim.PlayOnline(match, b.site.URL+"/"+s.ID, remote.Seat{Player: r.Player, Turned: r.Turned})
 		b.mu.Unlock()
 	}
 	if err != nil {

@@ -26,9 +26,6 @@ var ErrDeclined = errors.New("the challenge was declined or withdrawn")
 // Seek looks for an opponent. A real-time seek lasts only as long as the call, which returns nil when the seek was
 // matched or has lapsed: only the event stream says which. A correspondence seek is posted, and stays.
 func (c *Client) Seek(ctx context.Context, terms Terms) error {
-	if err := terms.CheckSeek(); err != nil {
-		return err
-	}
 	r := request{method: http.MethodPost, path: "/api/board/seek", form: terms.seekForm()}
 	if !terms.RealTime() {
 		return c.call(ctx, r, nil)
@@ -40,17 +37,12 @@ func (c *Client) Seek(ctx context.Context, terms Terms) error {
 	return err
 }
 
-// ChallengeComputer starts a game against the Lichess computer, and returns its id.
-func (c *Client) ChallengeComputer(ctx context.Context, level int, terms Terms) (string, error) {
-	if err := terms.CheckComputer(level); err != nil {
-		return "", err
-	}
+// ChallengeComputer starts a game against the Lichess computer.
+func (c *Client) ChallengeComputer(ctx context.Context, level int, terms Terms) error {
 	form := terms.challengeForm()
 	form.Del("rated")
 	form.Set("level", strconv.Itoa(level))
-	var answer struct{ ID text }
-	err := c.call(ctx, request{method: http.MethodPost, path: "/api/challenge/ai", form: form}, &answer)
-	return string(answer.ID), err
+	return c.call(ctx, request{method: http.MethodPost, path: "/api/challenge/ai", form: form}, nil)
 }
 
 // CheckFriend says why a name cannot be challenged, if it cannot.
@@ -65,7 +57,7 @@ func CheckFriend(name string) error {
 // Challenge offers a friend a game, and tells made its id, which the game will keep. A real-time challenge is kept
 // alive until it is accepted (nil) or declined (ErrDeclined). Any other is posted, and stays.
 func (c *Client) Challenge(ctx context.Context, friend string, terms Terms, made func(id string)) error {
-	if err := errors.Join(CheckFriend(friend), terms.CheckChallenge()); err != nil {
+	if err := CheckFriend(friend); err != nil {
 		return err
 	}
 	r := request{method: http.MethodPost, path: "/api/challenge/" + friend, pattern: "/api/challenge/%s", form: terms.challengeForm()}

@@ -50,7 +50,6 @@ type Challenge struct {
 	ID         string
 	From, To   Player
 	Terms      Terms // its Side is the challenger's
-	Speed      string
 	Rematch    bool
 	Unplayable error // an *UnplayableError, or nil
 }
@@ -103,7 +102,7 @@ type wireChallenge struct {
 
 func (w wireChallenge) challenge(compat wireCompat) Challenge {
 	c := Challenge{
-		ID: string(w.ID), From: w.Challenger.player(), To: w.DestUser.player(), Speed: string(w.Speed), Rematch: w.RematchOf != "",
+		ID: string(w.ID), From: w.Challenger.player(), To: w.DestUser.player(), Rematch: w.RematchOf != "",
 		Unplayable: checkPlayable(w.Variant.Key, w.InitialFEN, w.Speed, compat.Board),
 		Terms: Terms{
 			Time: time.Duration(w.TimeControl.Limit) * time.Second, Increment: time.Duration(w.TimeControl.Increment) * time.Second,

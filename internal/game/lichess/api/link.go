@@ -29,9 +29,8 @@ func (s LinkState) String() string {
 
 // Link is the state of a stream, with its cause.
 type Link struct {
-	State   LinkState
-	Err     error     // why it is not connected
-	RetryAt time.Time // when Reconnecting or RateLimited
+	State LinkState
+	Err   error // why it is not connected
 }
 
 // Ended reports whether the stream will not be opened again.
@@ -73,12 +72,12 @@ func (r *Redialer) Run(ctx context.Context, connect func(context.Context) error)
 		case errors.Is(err, errReopen):
 			continue
 		}
-		link := Link{State: Reconnecting, Err: err, RetryAt: time.Now().Add(r.nextWait(err))}
+		state, wait := Reconnecting, r.nextWait(err)
 		if limit, ok := errors.AsType[*RateLimitError](err); ok {
-			link.State, link.RetryAt = RateLimited, limit.Until
+			state, wait = RateLimited, time.Until(limit.Until)
 		}
-		r.Report(link)
-		_ = sleep.For(ctx, time.Until(link.RetryAt))
+		r.Report(Link{state, err})
+		_ = sleep.For(ctx, wait)
 	}
 }
 

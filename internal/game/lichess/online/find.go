@@ -19,9 +19,8 @@ const announceTimeout = 2 * time.Second
 
 // Why Find has no game to return.
 var (
-	ErrFinding = errors.New("a game is already being looked for")
-	ErrNoGame  = errors.New("no game began")
-	ErrPosted  = errors.New("the offer is posted, and its game will be listed when someone takes it up")
+	ErrNoGame = errors.New("no game began")
+	ErrPosted = errors.New("the offer is posted, and its game will be listed when someone takes it up")
 )
 
 // Request asks for a game: against a friend, against the computer, or with neither by a seek.
@@ -47,21 +46,11 @@ func (r Request) Check() error {
 // Find asks for a game and waits for it. Ending the context withdraws the request. An offer to people of a game
 // without a running clock may wait for days, so it stays on the server and Find returns ErrPosted.
 func (l *Lobby) Find(ctx context.Context, r Request) (api.Game, error) {
-	err := r.Check()
-	l.state.Update(func(s *LobbyState) {
-		if err == nil && s.Finding != nil {
-			err = ErrFinding
-		} else if err == nil {
-			s.Finding = &r
-		}
-	})
-	if err != nil {
+	if err := r.Check(); err != nil {
 		return api.Game{}, err
 	}
-	defer l.state.Update(func(s *LobbyState) { s.Finding = nil })
-
 	// A seek's answer names no game, so the games that were there before it must be known.
-	before, err := l.Await(ctx, func(s LobbyState) bool { return s.Complete })
+	before, err := l.Await(ctx, isComplete)
 	if err != nil {
 		return api.Game{}, err
 	}
@@ -72,8 +61,7 @@ func (l *Lobby) Find(ctx context.Context, r Request) (api.Game, error) {
 	case r.Level != 0:
 		// Known by its opponent and not its id, so that it is found even if the answer is lost.
 		return l.findGame(ctx, func(g api.Game) bool { return isNew(g) && g.Opponent.Level == r.Level }, func(ctx context.Context) error {
-			_, err := l.client.ChallengeComputer(ctx, r.Level, r.Terms)
-			return err
+			return l.client.ChallengeComputer(ctx, r.Level, r.Terms)
 		})
 	case r.Friend != "":
 		return l.challenge(ctx, r)
@@ -102,7 +90,7 @@ func (l *Lobby) challenge(ctx context.Context, r Request) (api.Game, error) {
 	game, err := l.findGame(ctx, func(g api.Game) bool { return id.Load() == g.ID }, ask)
 	if made, ok := id.Load().(string); ok && err != nil && !errors.Is(err, api.ErrDeclined) {
 		// Left alone, it could be accepted for another 20 s with nobody at the board.
-		_ = l.Cancel(context.WithoutCancel(ctx), made)
+		_ = l.forgetIfLapsed(made, l.client.Cancel(context.WithoutCancel(ctx), made))
 	}
 	return game, err
 }
@@ -115,7 +103,7 @@ func (l *Lobby) findGame(ctx context.Context, wanted func(api.Game) bool, ask fu
 		defer close(done)
 		err := ask(ctx)
 		_, limited := errors.AsType[*api.RateLimitError](err)
-		if !limited && !api.IsFinal(err) && !errors.Is(err, api.ErrDeclined) { // a game may have begun
+		if !limited && !api.IsFinal(err) && !errors.Is(err, api.ErrDeclined) && !errors.Is(err, ErrLapsed) { // a game may have begun
 			_ = sleep.For(ctx, announceTimeout)
 			l.Refresh(ctx)
 		}

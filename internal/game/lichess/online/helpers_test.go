@@ -73,7 +73,7 @@ func (w *world) await(m *Match, test func(Snapshot) bool) Snapshot {
 	w.Helper()
 	ctx, cancel := context.WithTimeout(w.Context(), time.Hour)
 	defer cancel()
-	s, err := m.Await(ctx, test)
+	s, err := m.state.Await(ctx, test)
 	require.NoError(w, err, "%+v", s)
 	return s
 }

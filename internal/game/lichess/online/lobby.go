@@ -27,7 +27,6 @@ type LobbyState struct {
 	Games    []api.Game  // in progress, playable or not
 	Incoming []api.Challenge
 	Outgoing []api.Challenge
-	Finding  *Request       // what Find is looking for, if it is
 	Refused  *api.Challenge // the last challenge that was declined because the board cannot play it
 }
 
@@ -90,8 +89,10 @@ func (l *Lobby) Refresh(ctx context.Context) {
 	}
 	l.state.Update(func(s *LobbyState) { s.Complete = false })
 	l.stream.Reopen()
-	_, _ = l.Await(ctx, func(s LobbyState) bool { return s.Complete })
+	_, _ = l.Await(ctx, isComplete)
 }
+
+func isComplete(s LobbyState) bool { return s.Complete }
 
 func (l *Lobby) connect(ctx context.Context) error {
 	if s, _ := l.state.Get(); s.Account.ID == "" {

@@ -50,11 +50,6 @@ func Join(ctx context.Context, client *api.Client, accountID, gameID string) *Ma
 // Snapshot returns the match as it stands, and a channel that is closed when it may have changed.
 func (m *Match) Snapshot() (Snapshot, <-chan struct{}) { return m.state.Get() }
 
-// Await returns the first snapshot that it sees to pass a test.
-func (m *Match) Await(ctx context.Context, test func(Snapshot) bool) (Snapshot, error) {
-	return m.state.Await(ctx, test)
-}
-
 // Close leaves the game, without resigning it.
 func (m *Match) Close() {
 	m.stop()

@@ -27,7 +27,7 @@ type Seat struct {
 
 // PlayOnline gives the board to a match that has been heard, even if the gantry has stopped. Unless it fails, the
 // manager closes the match.
-func (c *Claim) PlayOnline(match *online.Match, account, address string, seat Seat) error {
+func (c *Claim) PlayOnline(match *online.Match, address string, seat Seat) error {
 	key := c.keyOf(address)
 	return c.do(func(t *game.Table) error {
 		s, _ := match.Snapshot()
@@ -42,7 +42,7 @@ func (c *Claim) PlayOnline(match *online.Match, account, address string, seat Se
 		if seat.Player == player.Open && t.Config.Sensors.Present() {
 			seat.Player = player.Hand
 		}
-		t.Replace(s.Game, setup(Online{Mode: Played, ID: s.ID, Account: account, Address: address, Colour: s.Colour}, seat.Turned))
+		t.Replace(s.Game, setup(Online{Mode: Played, ID: s.ID, Account: s.Account, Address: address, Colour: s.Colour}, seat.Turned))
 		g := &t.Game
 		g.Players[s.Colour] = cmp.Or(seat.Player, player.Page)
 		key.Began = s.Created
@@ -177,7 +177,7 @@ func showSince(t *game.Table, was *rules.Game) {
 // describeMatch copies all but the moves and the result.
 func describeMatch(t *game.Table, s online.Snapshot) {
 	now := Of(&t.Game)
-	now.Rated, now.Days, now.Ratings = s.Terms.Rated, s.Terms.Days, [2]int{s.Players[0].Rating, s.Players[1].Rating}
+	now.Rated, now.Ratings = s.Terms.Rated, [2]int{s.Players[0].Rating, s.Players[1].Rating}
 	now.Link, now.Problem, now.Unsent, now.Delayed = s.Link.State, textOf(s.Link.Err), s.Pending != nil, textOf(s.Delayed)
 	now.Draw, now.Takeback, now.FirstMoveBy, now.ClaimAt = s.Draw, s.Takeback, time.Time{}, time.Time{}
 	now.Chat, now.ChatCount = s.Chat, s.ChatCount

@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"time"
 
-	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess/api"
@@ -63,7 +62,6 @@ type Online struct {
 	Address     string // of the game's page
 	Colour      physical.Colour
 	Rated       bool
-	Days        int // for each move
 	Ratings     [2]int
 
 	Link    api.LinkState
@@ -134,38 +132,6 @@ func (*Mode) Policy(t *game.Table) game.Policy {
 func setup(o Online, turned bool) game.Setup {
 	return game.Setup{Mode: name, State: o, Players: game.Both(player.Remote), Turned: turned}
 }
-
-// Seek has the gantry set a position up, and keeps the board for a game that is about to be asked for. It returns once
-// the pieces stand ready. Unless it fails, the caller must call PlayOnline or EndSeek.
-func (c *Claim) Seek(ctx context.Context, from rules.Position, turned bool) error {
-	err := c.do(func(t *game.Table) error {
-		err := t.Begin(rules.NewGame(from), setup(Online{Mode: Sought}, turned), nil)
-		if err == nil {
-			c.detach() // from a game that was watched
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	var failure error
-	_, err = c.games.Await(ctx, func(s game.Status) bool {
-		switch b := s.Board; {
-		case b.State == board.Halted, b.State == board.Faulted:
-			failure = b.Fault
-		case b.State == board.AtRest && b.Stuck != "":
-			failure = errors.New(b.Stuck)
-		}
-		return failure != nil || game.Shown(s.Board) && (s.Board.Felt == nil || s.Board.Felt.Wrong == nil)
-	})
-	if err = errors.Join(err, failure); err != nil {
-		c.EndSeek()
-	}
-	return err
-}
-
-// EndSeek frees the board, if it is still kept for a game.
-func (c *Claim) EndSeek() { _ = c.do(func(t *game.Table) error { return release(t, Sought) }) }
 
 // release leaves the position to whoever wants it, if a game has the board in a given way.
 func release(t *game.Table, way OnlineMode) error {
