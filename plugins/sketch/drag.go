@@ -17,6 +17,12 @@ func (b *backend) Travel(ctx context.Context, to motion.Point) error {
 	if _, err := b.limits.Travel(b.head, to); err != nil {
 		return err
 	}
+	if b.untried {
+		seconds := allowance(b.moves([]motion.Point{b.head, to}, false), 0) + marginSeconds
+		if err := b.call(ctx, seconds, func(ctx context.Context) error { return b.tryPlaces(ctx, to) }); err != nil {
+			return err
+		}
+	}
 	return b.travel(ctx, to)
 }
 
@@ -101,8 +107,12 @@ func (b *backend) follow(ctx context.Context, moves []move) error {
 			return err
 		}
 		if place != nil && limits.Distance(*place, m.to) > driver.ArrivedMM+b.dialect.resolutionMM() {
+			hint := ""
+			if b.untried {
+				hint = "; " + distancesHint
+			}
 			return fmt.Errorf("the controller has the head at %v and not at %v; check the firmware's limits, "+
-				"and the units in backend.options", *place, m.to)
+				"and the units in backend.options%s", *place, m.to, hint)
 		}
 	}
 	return nil

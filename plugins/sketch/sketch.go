@@ -39,6 +39,7 @@ type backend struct {
 	magnetOn bool // switched on, and not yet confirmed off
 	head     motion.Point
 	guessed  bool // homing did not say where it left the head
+	untried  bool // the firmware may yet take places for distances
 }
 
 func (b *backend) Open(ctx context.Context, config motion.Config) (motion.Info, error) {
@@ -49,7 +50,7 @@ func (b *backend) Open(ctx context.Context, config motion.Config) (motion.Info, 
 	if err != nil {
 		return motion.Info{}, err
 	}
-	b.limits = machine
+	b.limits, b.untried = machine, mayTakeDistances(config, b.dialect)
 	if err := sleep.For(ctx, driver.Seconds(config.ReleaseSeconds)); err != nil { // for a servo to come down
 		return motion.Info{}, fmt.Errorf("stopped on request: %w", err)
 	}
