@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,8 @@ import (
 	"lodestone/internal/tool/tune"
 	"lodestone/physical"
 )
+
+var errNotStart = errors.New("tuning begins from the start position")
 
 type tuneCommand struct {
 	boardFlags
@@ -70,7 +73,7 @@ func measure(ctx context.Context, launcher gantry.Launcher, answers <-chan strin
 		return calibration.Map{}, errors.New("the board is waiting for you")
 	}
 	if !inStartPosition(c.Machine, status.Layout) {
-		return calibration.Map{}, errors.New("tuning begins from the start position")
+		return calibration.Map{}, errNotStart
 	}
 	record, err := journal.Open(board.JournalPath(launcher.Home, c), c.Machine)
 	if err != nil {
@@ -78,6 +81,9 @@ func measure(ctx context.Context, launcher gantry.Launcher, answers <-chan strin
 	}
 	defer record.Close()
 	options := tune.Options{Launcher: launcher, Layout: status.Layout, Journal: record, Answers: answers, Out: os.Stdout}
+	for _, unsure := range status.Unsure {
+		options.Unsure = append(options.Unsure, unsure.Place)
+	}
 	if c.Sensors.Present() && !c.Sensors.Simulated() {
 		sensors := sense.Open(launcher.Home, c, launcher.Log)
 		defer sensors.Close()
@@ -86,7 +92,7 @@ func measure(ctx context.Context, launcher gantry.Launcher, answers <-chan strin
 		fmt.Println("This takes some minutes. Keep hands off the board; `lodestone halt` stops it.")
 	} else if ready, err := tune.Ask(ctx, answers, os.Stdout,
 		"With no sensors, you will be asked whether each piece arrives. Are the pieces in the start position?"); !ready {
-		return calibration.Map{}, errors.Join(err, errors.New("tuning begins from the start position"))
+		return calibration.Map{}, cmp.Or(err, errNotStart)
 	}
 	return tune.Run(ctx, options)
 }
@@ -103,7 +109,7 @@ func whatIsLeft(l *gantry.Launcher) string {
 	case status.Fault.Stands():
 		return ".\n" + words.Capital(words.Commands(l.Config.Machine).Fault(status.Fault))
 	case !inStartPosition(l.Config.Machine, status.Layout):
-		return ".\n`lodestone setup startpos` puts the pieces back"
+		return ".\n`lodestone setup startpos` puts the pieces back; if you have done that by hand, run `lodestone assume startpos`"
 	}
 	return ""
 }

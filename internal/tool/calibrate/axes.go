@@ -33,6 +33,7 @@ type watcher struct {
 // Axes takes the head a short step along the ranks and one along the files, each out and back, and returns an error if
 // a person sees anything else. The launcher must be calibrated.
 func Axes(ctx context.Context, launcher gantry.Launcher, lines <-chan string, out io.Writer) (err error) {
+	liftLimits(&launcher.Map) // the head may start far outside the travel, and nothing must come before the steps
 	g, err := launcher.Open(ctx)
 	if err != nil {
 		return err
@@ -42,11 +43,7 @@ func Axes(ctx context.Context, launcher gantry.Launcher, lines <-chan string, ou
 	if err := w.ready(ctx, fmt.Sprintf("Sit behind White's pieces, and watch the head. It will go %d mm at a time.", firstStepMM)); err != nil {
 		return err
 	}
-	within := physical.Point{X: min(max(g.Head().X, travel.Min.X), travel.Max.X), Y: min(max(g.Head().Y, travel.Min.Y), travel.Max.Y)}
-	if err := g.Travel(ctx, within); err != nil {
-		return err
-	}
-	inwards := travel.Min.Add(travel.Max).Scale(0.5).Sub(within)
+	inwards := travel.Min.Add(travel.Max).Scale(0.5).Sub(g.Head())
 	for _, way := range []physical.Point{{X: math.Copysign(1, inwards.X)}, {Y: math.Copysign(1, inwards.Y)}} {
 		if err := w.outAndBack(ctx, way.Scale(firstStepMM), func() error { return w.checkWay(ctx, way) }); err != nil {
 			return err

@@ -64,6 +64,7 @@ func watch(t *testing.T, obey func(at, sent physical.Point) physical.Point) (*wa
 	c, err := config.Load("", "lanes")
 	require.NoError(t, err)
 	c.Backend.Name, c.Backend.Home = config.Sketch, false
+	c.Machine.Gantry.Min = physical.Point{X: 7, Y: 20} // which the head starts outside
 	h := &watchedHead{obey: obey, lines: make(chan string, 1)}
 	return h, gantry.Launcher{
 		Home: t.TempDir(), Config: c, Map: calibration.None(c.Machine), Log: slog.New(slog.DiscardHandler),

@@ -40,10 +40,7 @@ type jogger struct {
 // Corners has a person jog the head under three corner squares, by typing lines. If they are watching, the first jog
 // begins with a check that the head comes back.
 func Corners(ctx context.Context, launcher gantry.Launcher, lines <-chan string, out io.Writer, watching bool) (points calibration.Points, err error) {
-	travel := launcher.Map.Max.Sub(launcher.Map.Min)
-	spanMM := max(travel.X, travel.Y)
-	reach := physical.Point{X: spanMM, Y: spanMM}.Scale(2)
-	launcher.Map.Min, launcher.Map.Max = launcher.Map.Min.Sub(reach), launcher.Map.Max.Add(reach)
+	spanMM := liftLimits(&launcher.Map)
 	g, err := launcher.Open(ctx)
 	if err != nil {
 		return points, err
@@ -59,6 +56,15 @@ func Corners(ctx context.Context, launcher gantry.Launcher, lines <-chan string,
 		*corner = g.Head()
 	}
 	return points, nil
+}
+
+// liftLimits lets the head go wherever the true travel may be, and returns the length of the longer axis.
+func liftLimits(m *calibration.Map) (spanMM float64) {
+	travel := m.Max.Sub(m.Min)
+	spanMM = max(travel.X, travel.Y)
+	reach := physical.Point{X: spanMM, Y: spanMM}.Scale(2)
+	m.Min, m.Max = m.Min.Sub(reach), m.Max.Add(reach)
+	return spanMM
 }
 
 // park closes the gantry. A halt keeps the head where it is, but Ctrl-C does not, so that giving up still parks it.

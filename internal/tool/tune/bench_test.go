@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"lodestone/internal/board/belief"
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/board/journal"
 	"lodestone/internal/board/sense"
@@ -32,13 +33,16 @@ type bench struct {
 	onDrag  func()                              // called as each drag ends
 	onPrint func(string)
 	answers chan string
+	unsure  []belief.Place
 
 	settings motion.Config
 	head     physical.Point
+	dragged  []physical.Point // the last path
 	hardest  testrig.Effort
 	latest   sense.Update
 	recorded []physical.Placed
 	inDoubt  int
+	path     []physical.Point // of the piece in doubt
 	output   strings.Builder
 }
 
@@ -77,7 +81,7 @@ func (b *bench) run(ctx context.Context) (calibration.Map, error) {
 			Home: b.TempDir(), Config: b.config, Map: b.mapped, Log: slog.New(slog.DiscardHandler),
 			Start: func(context.Context) (gantry.Plugin, error) { return b, nil },
 		},
-		Layout: b.config.Machine.StartLayout(), Journal: (*record)(b), Answers: b.answers, Out: b,
+		Layout: b.config.Machine.StartLayout(), Unsure: b.unsure, Journal: (*record)(b), Answers: b.answers, Out: b,
 	}
 	if b.config.Sensors.Present() {
 		o.Sensors = b
@@ -109,6 +113,7 @@ func (b *bench) Drag(ctx context.Context, path []motion.Point) error {
 	g, s := b.config.Machine.Gantry, b.settings
 	g.DragAccelerationMMS2 = s.DragAccelerationMMS2
 	b.hardest = testrig.Effort{SpeedMMS: max(b.hardest.SpeedMMS, s.DragSpeedMMS), AccelerationMMS2: max(b.hardest.AccelerationMMS2, g.DragAcceleration())}
+	b.dragged = []physical.Point{b.head}
 	b.table.SwitchMagnet(true)
 	b.table.Pause(s.GrabSeconds)
 	for _, to := range path[1:] {
@@ -116,7 +121,7 @@ func (b *bench) Drag(ctx context.Context, path []motion.Point) error {
 		motors := g.Motors(line)
 		acceleration := g.DragAcceleration() * line.Length() / max(math.Abs(motors.X), math.Abs(motors.Y))
 		time.Sleep(seconds(g.PathSeconds([]physical.Point{{}, line}, s.DragSpeedMMS)))
-		b.head = physical.Point(to)
+		b.head, b.dragged = physical.Point(to), append(b.dragged, physical.Point(to))
 		b.table.Carry(b.toBoard(b.head), testrig.Effort{SpeedMMS: min(s.DragSpeedMMS, math.Sqrt(acceleration*line.Length())), AccelerationMMS2: acceleration})
 	}
 	b.table.SwitchMagnet(false)
@@ -148,7 +153,7 @@ type record bench
 
 func (j *record) Begin(d journal.Doubt) error {
 	require.Equal(j, -1, j.inDoubt)
-	j.inDoubt = d.Index
+	j.inDoubt, j.path = d.Index, d.Path
 	return nil
 }
 
@@ -167,7 +172,18 @@ func (b *bench) requireTracked() {
 		if i != b.inDoubt && p.OnTable() && p.At.Distance(b.recorded[i].At) > 0.15*b.config.Machine.SquareMM {
 			b.Fatalf("the %s is at %v, and recorded at %v\n%s", p.Piece.Name(), p.At, b.recorded[i].At, &b.output)
 		}
+		if i == b.inDoubt && p.OnTable() {
+			require.Less(b, distanceToPath(p.At, b.path), 0.5*b.config.Machine.SquareMM, "from the path that is in doubt")
+		}
 	}
+}
+
+func distanceToPath(p physical.Point, path []physical.Point) float64 {
+	least := math.Inf(1)
+	for i := 1; i < len(path); i++ {
+		least = min(least, p.Distance(p.NearestBetween(path[i-1], path[i])))
+	}
+	return least
 }
 
 // landingMM returns how far from the centre of any square or slot a map would put a piece.

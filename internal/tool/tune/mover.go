@@ -126,7 +126,7 @@ func (m *mover) drag(ctx context.Context, d physical.Drag, goal physical.Point) 
 		return m.failed(err)
 	}
 	if m.away == nobody {
-		if err := m.journal.Begin(journal.Doubt{Index: d.Index, To: goal}); err != nil {
+		if err := m.journal.Begin(journal.Doubt{Index: d.Index, To: goal, Path: slices.Concat([]physical.Point{m.layout.Pieces[d.Index].At}, d.Path[1:])}); err != nil {
 			return m.failed(err)
 		}
 		m.away = d.Index

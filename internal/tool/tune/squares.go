@@ -2,7 +2,6 @@ package tune
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -128,7 +127,7 @@ func (t *tuner) adopt(ctx context.Context, findings []finding) error {
 		tuning.Corners = was.Corners
 	}
 	if _, err := t.launcher.Map.With(tuning); err != nil {
-		return errors.Join(errors.New("the squares are out of reach where they were found; widen gantry.min_mm and gantry.max_mm, or move the board"), err)
+		return fmt.Errorf("with the squares where they were found, %w; widen gantry.min_mm and gantry.max_mm, or move the board", err)
 	}
 	return t.retune(ctx, tuning)
 }

@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"io"
 
+	"lodestone/internal/board/belief"
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/board/journal"
 	"lodestone/internal/board/sense"
@@ -36,6 +37,7 @@ type Sensors interface{ Latest() sense.Update }
 type Options struct {
 	Launcher gantry.Launcher // calibrated
 	Layout   physical.Layout // the start position
+	Unsure   []belief.Place  // where the layout may be wrong
 	Journal  Journal
 	Sensors  Sensors       // nil with none
 	Answers  <-chan string // a person's, for a board with no sensors
@@ -66,7 +68,8 @@ type tuner struct {
 // Run measures, and returns the map with the new tuning in force. It stores nothing. The pieces end in the start
 // position, unless the context ends or one cannot be found.
 func Run(ctx context.Context, o Options) (tuned calibration.Map, err error) {
-	t := &tuner{mover: mover{launcher: o.Launcher, journal: o.Journal, layout: o.Layout, away: nobody}, out: o.Out}
+	believed := belief.New(o.Launcher.Map.Machine, belief.Ordinary, belief.Knowledge{Guess: o.Layout, Doubts: o.Unsure})
+	t := &tuner{mover: mover{launcher: o.Launcher, journal: o.Journal, layout: believed.Layout(false), away: nobody}, out: o.Out}
 	for i := range t.layout.Pieces {
 		t.layout = t.layout.Loosened(i) // even the gantry put them down by the calibration that is in question
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lodestone/internal/board/belief"
 	"lodestone/internal/dev/testrig"
 	"lodestone/internal/machine/config"
 	"lodestone/internal/tool/tune"
@@ -64,6 +65,24 @@ func TestRandomMachines(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestItKeepsClearOfSlotsThatMayHoldAPiece(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		b := newBench(t, "tournament", "grbl", reeds, testrig.Physics{}) // whose king is quickest by way of the slots
+		m := b.config.Machine
+		for _, slot := range m.Slots {
+			b.unsure = append(b.unsure, belief.Place{At: slot, May: belief.Nothing | belief.Of('Q')})
+		}
+		b.onDrag = func() {
+			for _, slot := range m.Slots {
+				require.Greater(t, distanceToPath(slot, b.dragged), m.RadiusMM('Q')+m.RadiusMM('P')+m.HandErrorMM)
+			}
+		}
+		_, err := b.run(t.Context())
+		require.NoError(t, err)
+	})
 }
 
 func TestWhatTheBackendIgnoresIsLeftAlone(t *testing.T) {
