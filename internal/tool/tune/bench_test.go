@@ -173,7 +173,7 @@ func (b *bench) requireTracked() {
 			b.Fatalf("the %s is at %v, and recorded at %v\n%s", p.Piece.Name(), p.At, b.recorded[i].At, &b.output)
 		}
 		if i == b.inDoubt && p.OnTable() {
-			require.Less(b, distanceToPath(p.At, b.path), 0.5*b.config.Machine.SquareMM, "from the path that is in doubt")
+			require.Less(b, distanceToPath(p.At, b.path), 0.25*b.config.Machine.SquareMM, "from the path that is in doubt")
 		}
 	}
 }

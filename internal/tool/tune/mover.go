@@ -115,8 +115,8 @@ func trail(path []physical.Point, lagMM float64) physical.Point {
 }
 
 // drag makes a drag if it is safe. Its piece is in doubt from then until settle, and should this process end meanwhile
-// a person is asked to put it on the goal.
-func (m *mover) drag(ctx context.Context, d physical.Drag, goal physical.Point) error {
+// a person is asked to put it on the goal. Later drags must keep it near this one's path, or the later points.
+func (m *mover) drag(ctx context.Context, d physical.Drag, goal physical.Point, later ...physical.Point) error {
 	wary, before := *m.machine(), m.layout.With(d.Index, d.From)
 	wary.ClearanceMM = max(wary.ClearanceMM, m.roughMM)
 	if err := safety.Check(&wary, before, []physical.Drag{d}); err != nil {
@@ -126,7 +126,7 @@ func (m *mover) drag(ctx context.Context, d physical.Drag, goal physical.Point) 
 		return m.failed(err)
 	}
 	if m.away == nobody {
-		if err := m.journal.Begin(journal.Doubt{Index: d.Index, To: goal, Path: slices.Concat([]physical.Point{m.layout.Pieces[d.Index].At}, d.Path[1:])}); err != nil {
+		if err := m.journal.Begin(journal.Doubt{Index: d.Index, To: goal, Path: slices.Concat([]physical.Point{m.layout.Pieces[d.Index].At}, d.Path[1:], later)}); err != nil {
 			return m.failed(err)
 		}
 		m.away = d.Index

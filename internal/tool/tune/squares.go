@@ -71,7 +71,8 @@ func (t *tuner) findSquare(ctx context.Context, square physical.Square, last fin
 	home := squareAt(square.File(), map[int]int{2: 1, 5: 6}[square.Rank()])
 	f = finding{square: square, expected: m.Centre(square), at: m.Centre(square).Add(shift), reachMM: last.reachMM}
 	p := probe{tuner: t, square: square, index: t.pieceOn(home)}
-	if err := t.drag(ctx, t.through(p.index, m.Centre(home).Add(shift), f.at), f.expected); err != nil {
+	x, y := alongX.Scale(m.SquareMM/2), alongY.Scale(m.SquareMM/2)
+	if err := t.drag(ctx, t.through(p.index, m.Centre(home).Add(shift), f.at), f.expected, f.at.Add(x), f.at.Sub(x), f.at, f.at.Add(y), f.at.Sub(y)); err != nil {
 		return f, err
 	}
 	if err := t.witness.confirm(ctx, t.layout.With(p.index, f.expected)); err != nil {
