@@ -137,11 +137,19 @@ func (r recordedEngine) Choose(ctx context.Context, turn player.Turn) (rules.Mov
 
 // TestReplyTimeWithStockfish measures from a person's piece landing to the reply at rest, up to any promotion.
 func TestReplyTimeWithStockfish(t *testing.T) {
+	assert.LessOrEqual(t, replySeconds(t, "no slot sensed", func(*config.Sensors) {}), 3.6)
+	assert.LessOrEqual(t, replySeconds(t, "every slot sensed", func(s *config.Sensors) { s.Slots = 32 }), 3.3)
+	assert.LessOrEqual(t, replySeconds(t, "captured_off_slots", func(s *config.Sensors) { s.CapturedOffSlots = true }), 3.3)
+}
+
+func replySeconds(t *testing.T, name string, adjust func(*config.Sensors)) float64 {
+	t.Helper()
 	var replies int
 	var total time.Duration
 	for _, thoughts := range needThoughts(t) {
 		for _, person := range []physical.Colour{physical.White, physical.Black} {
-			onSensedTable(t, "lanes", func(b *table) {
+			onChangedTable(t, "lanes", "", func(c *config.Config) { withSensors(c); adjust(&c.Sensors) }, func(b *table) {
+				time.Sleep(time.Second)
 				b.games.SetEngine(recordedEngine(thoughts))
 				b.start("startpos", players(player.Hand, player.Hand))
 				b.playByHand(thoughts[0].game.At(1).Last().String(), thoughts[0].game.At(2).Last().String())
@@ -165,8 +173,8 @@ func TestReplyTimeWithStockfish(t *testing.T) {
 			})
 		}
 	}
-	t.Logf("%d replies: %.3f s", replies, total.Seconds()/float64(replies))
-	assert.LessOrEqual(t, total.Seconds()/float64(replies), 3.3)
+	t.Logf("%s: %.3f s over %d replies", name, total.Seconds()/float64(replies), replies)
+	return total.Seconds() / float64(replies)
 }
 
 // rethink returns the total time from each bestmove of one side to the board's rest.
