@@ -48,7 +48,7 @@ func (l Looker) InTheWay(from physical.Layout, want physical.Placement) (slots [
 // Towards returns the next look on the way to settling some slots: at one of them or, where those are walled in, at
 // the nearest that is not. For a chess move any slot will do, so it is the one that gets the move made soonest.
 func (l Looker) Towards(from physical.Layout, want physical.Placement, slots []physical.Point) (best Look, ok bool) {
-	const rivals = 5
+	const rivals = 16
 	shown, _ := l.Machine.Survey(from)
 	isMove := len(shown.Differences(want)) <= 2*maxInMove
 	obstacles := sortedBy(from.Doubts.Obstacles, func(o physical.Obstacle) float64 {
