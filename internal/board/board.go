@@ -44,8 +44,6 @@ type Backend interface {
 	// SwitchOff moves nothing, and succeeds if the controller confirms that the magnet is off.
 	SwitchOff(ctx context.Context) error
 	MagnetMayBeOn() bool
-	// DoubtMagnet makes MagnetMayBeOn true, unless there is no real magnet.
-	DoubtMagnet()
 	HeadLost() bool
 	HeadPlaced() error
 	// CountDrag returns a slower machine, which holds from the next Open, if pieces have slipped too often.
@@ -146,7 +144,7 @@ func newBoard(options Options) *Board {
 		options: options, machine: m, paced: m, places: m.Places(), backend: options.Backend, speed: 1, haltMark: journal.HaltMark(options.Journal),
 		stepLock: make(chan struct{}, 1), changed: make(chan struct{}), done: make(chan struct{}), reached: physical.StartPlacement(),
 	}
-	b.recall(belief.Knowledge{Guess: m.StartLayout()})
+	b.restore(journal.State{Known: belief.Knowledge{Guess: m.StartLayout()}})
 	return b
 }
 

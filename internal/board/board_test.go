@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/board"
+	"lodestone/internal/board/gantry"
+	"lodestone/internal/machine/calibration"
 	"lodestone/internal/machine/config"
 	"lodestone/physical"
 )
@@ -85,6 +87,21 @@ func TestAMagnetThatMayBeOnIsSaidAndTriedAcrossARestart(t *testing.T) {
 		assert.False(t, f.desk.State().MagnetOn)
 		assert.False(t, f.status().Fault.MagnetOn)
 		assert.Equal(t, board.Halted, f.status().State)
+	})
+}
+
+func TestAMagnetThatWasSwitchedOffAfterACrashIsNotSaidToBeOn(t *testing.T) {
+	onDesk(t, "lanes", nil, func(f *fixture) {
+		f.Add(board.Job{Want: f.after("e2e4")})
+		f.untilDragging()
+		f.kill(true)
+		launcher := &gantry.Launcher{Home: f.home, Config: f.config, Map: calibration.None(f.config.Machine), Start: f.desk.Start}
+		options := board.Options{Config: f.config, Backend: board.Launched(launcher), Journal: board.JournalPath(f.home, f.config)}
+		require.True(t, board.Inspect(options).Fault.MagnetOn)
+		require.NoError(t, launcher.SwitchOff(t.Context()))
+		fault := board.Inspect(options).Fault
+		assert.False(t, fault.MagnetOn)
+		assert.NotNil(t, fault.Doubt)
 	})
 }
 

@@ -11,21 +11,21 @@ import (
 
 	"lodestone/internal/board/belief"
 	"lodestone/internal/board/sense"
-	"lodestone/internal/machine/config"
 	"lodestone/physical"
 )
 
 // handsOffTime is how long nothing must have been touched before a person is taken to have finished.
 const handsOffTime = time.Second
 
-func peopleAt(c *config.Config) belief.People {
-	switch {
-	case !c.Sensors.Present() || c.Sensors.Simulated():
-		return belief.Obedient
-	case c.Sensors.CapturedOffSlots:
-		return belief.Careful
+// newBelief allows for as much as the sensors and the machine file say that people may do.
+func (b *Board) newBelief(known belief.Knowledge) belief.Belief {
+	people := belief.Ordinary
+	if sensors := b.options.Config.Sensors; !sensors.Present() || sensors.Simulated() {
+		people = belief.Obedient
+	} else if sensors.CapturedOffSlots {
+		people = belief.Careful
 	}
-	return belief.Ordinary
+	return belief.New(b.machine, people, known)
 }
 
 // given returns the belief after some evidence, or as it is if that contradicts it.

@@ -91,17 +91,14 @@ func (b *Board) asks(f Fault) (asks []physical.Placed) {
 	if f.SetUp {
 		return nil
 	}
-	handovers := f.Handovers
+	left := journal.Question{Handovers: f.Handovers, Places: f.Checks}
 	if f.Doubt != nil && f.Found == nil {
-		handovers = append(slices.Clip(handovers), *f.Doubt)
+		left.Handovers = append(slices.Clip(left.Handovers), *f.Doubt)
 	}
-	for _, h := range handovers {
-		ask(h.To, h.Piece)
-	}
-	for _, p := range f.Checks {
+	for _, p := range left.Results() {
 		ask(p.At, p.Piece)
 	}
-	for _, h := range handovers {
+	for _, h := range left.Handovers {
 		ask(h.From, physical.NoPiece)
 	}
 	for _, at := range f.Wrong {

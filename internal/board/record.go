@@ -39,11 +39,7 @@ func Inspect(options Options) Status {
 
 // recover takes up where the last process left off. It runs before the worker does.
 func (b *Board) recover() {
-	changed := b.read()
-	if b.fault.MagnetOn {
-		b.backend.DoubtMagnet()
-	}
-	if changed {
+	if b.read() {
 		if err := b.record(); err != nil && !b.fault.Stands() {
 			b.raiseFound(JournalFailed, err)
 		}
@@ -59,9 +55,7 @@ func (b *Board) read() (changed bool) {
 	b.faults = state.Faults
 	b.fault = Fault{Halted: state.Halted || b.haltMark.IsSet(), HeadLost: b.backend.HeadLost(), MagnetOn: b.backend.MagnetMayBeOn()}
 	b.restore(state)
-	if b.setDoubt(state.Doubt); state.Doubt != nil {
-		b.fault.MagnetOn = b.fault.MagnetOn || !state.Asked && !b.options.Config.Backend.Simulated()
-	}
+	b.setDoubt(state.Doubt)
 	// After a board has stopped short, only a person can say whether the pieces were tidied.
 	stoppedShort := state.Doubt != nil || len(b.queue) > 0
 	tidy := b.options.Tidy && unusable == nil && !stoppedShort
@@ -94,7 +88,7 @@ func (b *Board) read() (changed bool) {
 
 func (b *Board) restore(state journal.State) {
 	b.want = state.Want
-	b.recall(state.Known)
+	b.belief = b.newBelief(state.Known)
 	for _, j := range state.Jobs {
 		b.queue = append(b.queue, &job{Job: Job{Want: j.Want, HandFrom: j.HandFrom}, dormant: true})
 	}
@@ -108,13 +102,7 @@ func (b *Board) restore(state journal.State) {
 	case len(b.queue) == 0: // it could not be planned
 		b.queue = queue{{Job: Job{Want: *b.want}, dormant: true}}
 	}
-	b.belief = b.given(belief.Reached{Placement: b.reached})
-}
-
-// recall begins the belief again, from what was known before a time that nothing watched.
-func (b *Board) recall(known belief.Knowledge) {
-	b.belief = belief.New(b.machine, peopleAt(b.options.Config), known)
-	b.belief = b.given(belief.Unwatched{})
+	b.belief = b.given(belief.Reached{Placement: b.reached}, belief.Unwatched{})
 }
 
 // raiseFound is raise for what was there before this process started, and can be no newer than the files.

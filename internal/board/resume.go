@@ -72,8 +72,8 @@ func (b *Board) settle(fault Fault, answered belief.Belief) (err error) {
 		err = b.backend.HeadPlaced()
 	}
 	b.update(func() {
-		for _, h := range fault.question.Handovers {
-			b.historyAt(h.To).landings = 0
+		for _, asked := range fault.question.Results() { // the answer explains what landed there
+			b.historyAt(asked.At).landings = 0
 		}
 		b.belief, b.attendedAt = answered, time.Now()
 		f := b.fault

@@ -7,11 +7,12 @@ import (
 	"slices"
 
 	"lodestone/internal/board/belief"
+	"lodestone/pathing"
 	"lodestone/physical"
 )
 
 // target returns what a job should leave on the squares. Only one that is more than a move replaces a stand-in, and
-// short of the start position not one that may have been exchanged already.
+// not one that may have been exchanged already, unless it is the start position or the pawn is needed elsewhere.
 func (b *Board) target(j *job, believed belief.Belief) physical.Placement {
 	if j.Move || j.Want == b.reached {
 		return b.keepingStandIns(believed.Guess, j.Want)
@@ -22,7 +23,15 @@ func (b *Board) target(j *job, believed belief.Belief) physical.Placement {
 			want[square] = believed.Guess.PieceOn(p.At)
 		}
 	}
+	if want != j.Want && !b.setHas(want) {
+		return j.Want
+	}
 	return want
+}
+
+func (b *Board) setHas(want physical.Placement) bool {
+	_, _, err := pathing.Arrange(b.machine, b.machine.StartLayout(), want)
+	return err == nil
 }
 
 // keepingStandIns returns a placement that is at most a move away, with pawns for the pieces that they stand in for.

@@ -135,7 +135,7 @@ func (b *Board) recordCopied(j *job, shown sense.Update) {
 		b.update(func() { b.giveUp(j, err) })
 		return
 	}
-	if fault.Halted || !b.settleOrFail(fault, belief.New(b.machine, peopleAt(b.options.Config), belief.Knowledge{Guess: layout})) {
+	if fault.Halted || !b.settleOrFail(fault, b.newBelief(belief.Knowledge{Guess: layout})) {
 		return
 	}
 	b.update(func() {

@@ -1,15 +1,17 @@
 package game_test
 
-// A seeded person plays whole games on the desk, through the recogniser, the belief and the planner: they use the slots,
-// promote, take back, switch off, and do what they are asked.
+// A seeded person spends an evening at the desk, through the recogniser, the belief and the planner. They do all that
+// docs/sensors.md says that people may, and what they are asked. The gantry is halted and killed at random moments.
 
 import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -21,175 +23,402 @@ import (
 	"lodestone/physical"
 )
 
-var handSeeds = flag.Int("hand-seeds", 6, "the number of random games to play by hand")
+var handSeeds = flag.Int("hand-seeds", 6, "the number of random evenings to play by hand")
 
-// person plays White by hand, against moves that are entered for Black.
+// setUps lead to promotions, castling and en passant.
+var setUps = []string{
+	"startpos",
+	"r2qkbnr/pP1ppppp/2p5/8/8/5P2/P1PPP1pP/RNBQKB1R w",
+	"r3k2r/p2p1ppp/2n2n2/2pPp3/1p2P3/2N2N2/PPP2PPP/R3K2R w KQkq c6",
+	"4k3/PP4pp/8/3r4/3R4/8/5ppP/1K6 w",
+}
+
+// person plays one side by hand, against moves that are entered for the other.
 type person struct {
 	*table
 	random    *rand.Rand
 	game      *rules.Game
+	side      physical.Colour
+	turned    bool
+	dropped   int // the piece that the magnet had when it was last stopped, or -1
 	questions int
+	story     [][]any
 }
 
 func TestRandomHandsNeverMeetTheGantrysPiece(t *testing.T) {
 	for seed := range *handSeeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			adjust := func(c *config.Config) { withSensors(c); c.Sensors.Slots = []int{0, 0, 0, 16, 32}[seed%5] }
-			onChangedTable(t, []string{"lanes", "tournament", "compact"}[seed%3], filepath.Join(t.TempDir(), "journal"), adjust, func(b *table) {
+			random := rand.New(rand.NewPCG(uint64(seed), 0))
+			adjust := func(c *config.Config) {
+				withSensors(c)
+				c.Sensors.Slots, c.Sensors.CapturedOffSlots = min([]int{0, 0, 0, 16, 32}[seed%5], len(c.Machine.Slots)), random.IntN(5) == 0
+			}
+			onChangedTable(t, config.Presets[seed%len(config.Presets)], filepath.Join(t.TempDir(), "journal"), adjust, func(b *table) {
 				if seed%7 == 6 {
 					b.desk.KnowPieces()
 				}
 				time.Sleep(time.Second)
-				b.start([]string{"startpos", "r2qkbnr/pP1ppppp/2p5/8/8/5P2/P1PPP1pP/RNBQKB1R w"}[seed/3%2], players(player.Hand, player.Page))
-				p := &person{table: b, random: rand.New(rand.NewPCG(uint64(seed), 0)), game: b.rest().Game.Moves}
-				p.playGame()
-				b.start("startpos", players(player.Hand, player.Page))
-				p.game, p.questions = rules.NewGame(rules.Start()), 0
-				p.check()
-				require.LessOrEqual(t, p.questions, 1, "the reset asks once")
-				for _, home := range b.machine.StartLayout().Pieces[:32] {
-					require.Equal(t, home.Piece, p.pieceNear(home.At), b.machine.Describe(home.At))
+				p := &person{table: b, random: random, turned: random.IntN(4) == 0}
+				defer func() { t.Log(p.story) }()
+				for range 2 {
+					p.begin(pick(p, setUps))
+					p.playGame()
 				}
+				p.begin("startpos")
 			})
 		})
 	}
 }
 
-func (p *person) playGame() {
-	for range 14 {
-		switch roll := p.random.IntN(12); {
-		case roll < 3 && p.mayTakeBack():
-			p.undo()
-			p.undo()
-			p.check()
-		case roll == 3:
-			p.restart()
-			p.check()
-		case !p.play(p.moveByHand) || !p.play(p.enterMove):
-			return
-		}
-	}
-}
+func pick[T any](p *person, from []T) T { return from[p.random.IntN(len(from))] }
+
+func (p *person) tell(words ...any) { p.story = append(p.story, words) }
 
 func (p *person) pause() { time.Sleep(time.Duration(200+p.random.IntN(300)) * time.Millisecond) }
 
-// play makes a move of one piece, most often a capture or a promotion, and reports whether there was one.
-func (p *person) play(move func(rules.Move)) bool {
-	position := p.game.Position()
-	var plain, eventful []rules.Move
-	for _, m := range position.Moves() {
-		if len(position.Placement().Differences(position.After(m).Placement())) > 2 || m.Promotion != physical.Unknown && m.Promotion != physical.Queen {
-			continue
+func (p *person) careful() bool { return p.config.Sensors.CapturedOffSlots }
+
+// placement returns a game's position as it stands on the table.
+func (p *person) placement(g *rules.Game) physical.Placement {
+	if p.turned {
+		return g.Position().Placement().Turned()
+	}
+	return g.Position().Placement()
+}
+
+// begin has a game set up by the gantry, after tidying or not, or sets it up by hand.
+func (p *person) begin(fen string) {
+	from, err := rules.ParseSetup(fen)
+	require.NoError(p.t, err)
+	roll, played := p.random.IntN(5), p.game != nil
+	p.tell("begin", fen, roll)
+	if roll == 0 && played && p.random.IntN(2) == 0 {
+		p.restart()
+	}
+	if roll == 0 && played {
+		p.arrange(p.placement(rules.NewGame(rules.Start())))
+		time.Sleep(time.Minute)
+	}
+	p.game, p.side, p.questions = rules.NewGame(from), pick(p, []physical.Colour{physical.White, physical.Black}), 0
+	if roll == 1 && played {
+		require.NoError(p.t, p.games.Assume(p.t.Context(), from))
+		p.arrange(p.placement(p.game))
+		for _, slot := range p.machine.Slots {
+			if p.careful() {
+				p.desk.Lift(slot)
+			}
 		}
-		if plain = append(plain, m); position.Captured(m) != physical.NoPiece || m.Promotion != physical.Unknown {
-			eventful = append(eventful, m)
+		for _, slot := range p.machine.Slots {
+			if piece := p.status().Board.Layout.PieceOn(slot); p.careful() && piece != physical.NoPiece {
+				p.desk.Put(slices.Index(p.desk.State().Pieces, physical.Placed{Piece: piece, At: physical.OffTable}), slot)
+			}
 		}
+		time.Sleep(time.Minute)
 	}
-	if eventful != nil && p.random.IntN(4) > 0 {
-		plain = eventful
-	}
-	if plain == nil || p.game.Outcome().Over() {
-		return false
-	}
-	m := plain[p.random.IntN(len(plain))]
-	move(m)
-	p.game, _ = p.game.Play(m)
+	setup := players(player.Page, player.Page)
+	setup.Players[p.side], setup.Turned = player.Hand, p.turned
+	p.start(fen, setup)
+	interrupted := p.mayInterrupt(time.Minute)
 	p.check()
-	return true
-}
-
-func (p *person) enterMove(m rules.Move) {
-	require.NoError(p.t, p.games.Enter(p.t.Context(), m.String()))
-}
-
-func (p *person) moveByHand(m rules.Move) {
-	victim := -1
-	if p.game.Position().Captured(m) != physical.NoPiece {
-		victim = p.lift(m.To.String())
+	require.True(p.t, interrupted || p.questions <= 1, "a set-up asks once, not %d times", p.questions)
+	for square, piece := range p.placement(p.game) {
+		at := p.machine.Centre(physical.Square(square))
+		truth := p.pieceNear(at)
+		require.True(p.t, truth == piece || fen != "startpos" && truth.PromotesTo(piece), "%s holds %q", p.machine.Describe(at), truth)
 	}
-	p.carry(m.From.String(), m.To.String())
-	p.putAway(victim)
-	if m.Promotion == physical.Unknown || p.random.IntN(3) == 0 {
+}
+
+// arrange sets a placement up in an instant, with any like pieces, and clears some of the slots.
+func (p *person) arrange(want physical.Placement) {
+	for i, piece := range p.desk.State().Pieces {
+		if p.onBoard(piece.At) || p.random.IntN(2) == 0 {
+			p.desk.Place(i, physical.OffTable)
+		}
+	}
+	time.Sleep(time.Second)
+	for square, piece := range want {
+		if piece != physical.NoPiece {
+			p.desk.Put(p.find(piece), p.machine.Centre(physical.Square(square)))
+		}
+	}
+	for _, spare := range p.machine.Spares {
+		if piece := p.find(spare.Piece); !p.careful() {
+			p.putAway(piece, true)
+		} else if p.desk.PieceAt(spare.At) < 0 {
+			p.desk.Put(piece, spare.At)
+		}
+	}
+}
+
+func (p *person) playGame() {
+	for range 16 {
+		mine := p.game.Position().Turn() == p.side
+		switch roll := p.random.IntN(20); {
+		case p.game.Outcome().Over():
+			return
+		case roll < 3 && mine && p.mayTakeBack():
+			p.takeBack(roll)
+		case roll == 3:
+			p.switchOff()
+		case roll == 4:
+			p.tell("exchange")
+			p.exchangeStandIns()
+		case roll == 5 && !p.careful():
+			p.tell("shelve")
+			p.putAway(slices.IndexFunc(p.desk.State().Pieces, func(piece physical.Placed) bool { return !piece.OnTable() }), true)
+		case roll == 6:
+			p.knock()
+		default:
+			p.play(mine)
+		}
+		p.check()
+	}
+}
+
+// play prefers a move that does more than take one piece to an empty square.
+func (p *person) play(byHand bool) {
+	position := p.game.Position()
+	moves := slices.DeleteFunc(position.Moves(), func(m rules.Move) bool { return m.Promotion != physical.Unknown && m.Promotion != physical.Queen })
+	eventful := slices.DeleteFunc(slices.Clone(moves), func(m rules.Move) bool {
+		changed := position.Placement().Differences(position.After(m).Placement())
+		return position.Captured(m) == physical.NoPiece && m.Promotion == physical.Unknown && len(changed) == 2
+	})
+	if len(eventful) > 0 && p.random.IntN(4) > 0 {
+		moves = eventful
+	}
+	move, before := pick(p, moves), p.game
+	p.tell(move, byHand)
+	p.game, _ = p.game.Play(move)
+	if byHand {
+		p.handle(before, p.game)
+		p.exchangeStandIns()
 		return
 	}
-	if queen := p.fetch('Q'); queen >= 0 {
-		pawn := p.lift(m.To.String())
-		p.desk.Put(queen, p.machine.Centre(m.To))
-		p.putAway(pawn)
+	require.NoError(p.t, p.games.Enter(p.t.Context(), move.String()))
+	p.questions = 0
+	if !p.mayInterrupt(6*time.Second) && move.Promotion == physical.Unknown {
+		p.check()
+		require.Zero(p.t, p.questions, "a move asks nothing")
 	}
 }
 
-func (p *person) putAway(piece int) {
-	free := slices.DeleteFunc(slices.Clone(p.machine.Slots), func(at physical.Point) bool { return p.desk.PieceAt(at) >= 0 })
-	if piece >= 0 && p.random.IntN(3) > 0 {
+// handle moves the pieces from one ply of a game to the next or the last, a king first.
+func (p *person) handle(from, to *rules.Game) {
+	before, after := p.placement(from), p.placement(to)
+	changed := before.Differences(after)
+	slices.SortStableFunc(changed, func(a, b physical.Square) int {
+		rank := func(s physical.Square) int { return slices.Index([]physical.Kind{physical.King}, after[s].Kind()) }
+		return rank(b) - rank(a)
+	})
+	mover, victim := from.Position().Turn(), -1
+	if to.Ply() < from.Ply() {
+		mover = to.Position().Turn()
+	}
+	moves := func(piece physical.Piece) bool { return piece != physical.NoPiece && piece.Colour() == mover }
+	for _, square := range changed {
+		if before[square] != physical.NoPiece && !moves(before[square]) {
+			victim = p.lift(square.String())
+		}
+	}
+	for _, square := range changed {
+		if !moves(after[square]) {
+			continue
+		}
+		source := slices.IndexFunc(changed, func(s physical.Square) bool {
+			return moves(before[s]) && (before[s] == after[square] || len(changed) == 2)
+		})
+		piece := p.lift(changed[source].String())
+		if after[square].PromotesTo(before[changed[source]]) && p.desk.State().Pieces[piece].Piece != after[square] {
+			p.putAway(piece, true)
+			piece = p.fetch(after[square])
+		}
+		p.desk.Put(piece, p.machine.Centre(square))
 		p.pause()
-		p.desk.Put(piece, free[p.random.IntN(len(free))])
+	}
+	p.putAway(victim, !p.careful())
+	for _, square := range changed {
+		if wanted := after[square]; wanted != physical.NoPiece && !moves(wanted) {
+			piece := p.fetch(wanted)
+			if piece < 0 {
+				piece = p.fetch(physical.NewPiece(wanted.Colour(), physical.Pawn))
+			}
+			p.desk.Put(piece, p.machine.Centre(square))
+			p.pause()
+		}
 	}
 }
 
-// mayTakeBack leaves out a reply that lands where White's move began: undoing that can look like a move.
+func (p *person) exchangeStandIns() {
+	for square, wanted := range p.placement(p.game) {
+		at := p.machine.Centre(physical.Square(square))
+		if !p.pieceNear(at).PromotesTo(wanted) || p.random.IntN(3) == 0 {
+			continue
+		}
+		if piece := p.fetch(wanted); piece >= 0 {
+			pawn := p.lift(physical.Square(square).String())
+			p.desk.Put(piece, at)
+			p.putAway(pawn, true)
+		}
+	}
+}
+
+// mayTakeBack leaves out a reply that lands where the person's move began: undoing that can look like a move.
 func (p *person) mayTakeBack() bool {
 	ply := p.game.Ply()
 	return ply > 1 && p.game.Last().To != p.game.At(ply-1).Last().From
 }
 
-func (p *person) undo() {
-	m := p.game.Last()
-	p.game = p.game.At(p.game.Ply() - 1)
-	before, piece := p.game.Position().Placement(), p.lift(m.To.String())
-	if m.Promotion != physical.Unknown && p.desk.State().Pieces[piece].Piece.Kind() != physical.Pawn {
-		p.putAway(piece)
-		piece = p.fetch(before[m.From])
-	}
-	p.desk.Put(piece, p.machine.Centre(m.From))
-	p.pause()
-	if victim := before[m.To]; victim != physical.NoPiece {
-		if piece = p.fetch(victim); piece < 0 {
-			piece = p.fetch(physical.NewPiece(victim.Colour(), physical.Pawn))
+// takeBack undoes two plies: at once, slowly, or from the page.
+func (p *person) takeBack(how int) {
+	p.tell("take back", how)
+	last, earlier := p.game.At(p.game.Ply()-1), p.game.At(p.game.Ply()-2)
+	if how == 2 {
+		require.NoError(p.t, p.games.TakeBack())
+		if time.Sleep(time.Duration(p.random.IntN(3)) * time.Second); p.status().Board.Fault.Stands() {
+			p.game = last
+			p.check()
 		}
-		p.desk.Put(piece, p.machine.Centre(m.To))
+		require.NoError(p.t, p.games.TakeBack())
+		p.mayInterrupt(10 * time.Second)
+	} else {
+		p.handle(p.game, last)
+		time.Sleep(time.Duration(how) * time.Minute)
+		p.handle(last, earlier)
+	}
+	p.game = earlier
+}
+
+func (p *person) knock() {
+	square := pick(p, p.placement(p.game).Differences(physical.Placement{}))
+	p.tell("knock", square)
+	p.desk.Put(p.lift(square.String()), p.machine.Centre(square))
+}
+
+// switchOff rearranges the stored pieces meanwhile, unless they are only the spares.
+func (p *person) switchOff() {
+	p.tell("switch off")
+	p.close()
+	stored := 0
+	for _, piece := range p.desk.State().Pieces {
+		if !p.onBoard(piece.At) {
+			stored++
+		}
+	}
+	for i, piece := range p.desk.State().Pieces {
+		if !p.onBoard(piece.At) && stored > len(p.machine.Spares) && p.random.IntN(4) == 0 {
+			p.desk.Place(i, physical.OffTable)
+			p.putAway(i, true)
+		}
+	}
+	p.exchangeStandIns()
+	p.open()
+}
+
+// mayInterrupt halts or kills the gantry at some moment of its work, one time in four.
+func (p *person) mayInterrupt(within time.Duration) bool {
+	how := p.random.IntN(8)
+	if how > 1 {
+		return false
+	}
+	time.Sleep(time.Duration(p.random.Int64N(int64(within))))
+	synctest.Wait()
+	p.tell([]string{"halt", "kill"}[how])
+	table := p.desk.State()
+	p.dropped = slices.IndexFunc(table.Pieces, func(piece physical.Placed) bool {
+		return piece.At.Distance(table.Head) <= p.machine.Magnet.LagMM+p.machine.HandErrorMM+physical.CentredMM
+	})
+	if how == 0 {
+		require.NoError(p.t, p.board.Halt())
+		return true
+	}
+	home, journal := p.t.TempDir(), p.t.TempDir()
+	require.NoError(p.t, os.CopyFS(home, os.DirFS(p.home)))
+	require.NoError(p.t, os.CopyFS(journal, os.DirFS(filepath.Dir(p.journal))))
+	p.desk.KillHost(true)
+	p.games.Close()
+	p.board.Close()
+	p.home, p.journal = home, filepath.Join(journal, "journal")
+	p.open()
+	return true
+}
+
+// putAway leaves a piece that is in the hand off the table, or more often on a free slot.
+func (p *person) putAway(piece int, anySlot bool) {
+	free := slices.DeleteFunc(slices.Clone(p.machine.Slots), func(at physical.Point) bool { return p.desk.PieceAt(at) >= 0 })
+	if piece >= 0 && anySlot && len(free) > 0 && p.random.IntN(3) > 0 {
 		p.pause()
+		p.desk.Put(piece, pick(p, free))
 	}
 }
 
-// fetch lifts any piece of a kind that is off the board, and returns it or -1.
-func (p *person) fetch(kind physical.Piece) int {
+func (p *person) onBoard(at physical.Point) bool {
+	return slices.ContainsFunc(p.machine.Places()[:physical.Squares], func(square physical.Point) bool {
+		return square.Distance(at) < p.machine.SquareMM*3/4
+	})
+}
+
+// find returns any piece of a kind that is off the board, or -1.
+func (p *person) find(kind physical.Piece) int {
 	pieces := p.desk.State().Pieces
 	for _, i := range p.random.Perm(len(pieces)) {
-		square, _ := p.machine.SquareUnder(pieces[i].At)
-		if pieces[i].Piece == kind && pieces[i].At.Distance(p.machine.Centre(square)) > p.machine.SquareMM*3/4 {
-			p.desk.Place(i, physical.OffTable)
-			p.pause()
+		if pieces[i].Piece == kind && !p.onBoard(pieces[i].At) {
 			return i
 		}
 	}
 	return -1
 }
 
+// fetch lifts what find returns.
+func (p *person) fetch(kind physical.Piece) int {
+	piece := p.find(kind)
+	if piece >= 0 {
+		p.desk.Place(piece, physical.OffTable)
+		p.pause()
+	}
+	return piece
+}
+
 // check does what the board asks, and requires it to have the game and to believe the truth.
 func (p *person) check() {
-	for range 4 {
-		time.Sleep(5 * time.Minute)
-		asks := p.status().Board.Asks
-		for _, ask := range asks {
-			p.desk.Lift(ask.At)
+	for range 6 {
+		time.Sleep(10 * time.Minute)
+		status := p.status().Board
+		if !status.Fault.Stands() {
+			break
 		}
-		for _, ask := range asks {
-			if p.pause(); ask.Piece != physical.NoPiece {
-				piece := p.fetch(ask.Piece)
-				require.NotEqual(p.t, -1, piece, "there is no %s to be had", ask.Piece.Name())
-				p.desk.Put(piece, ask.At)
-			}
-		}
-		if len(asks) > 0 {
-			p.questions++
-			time.Sleep(2 * time.Second)
-			require.NoError(p.t, p.games.Resume(p.t.Context(), 0))
+		p.tell("asked", status.Fault.Kind, status.Asks)
+		p.questions++
+		p.answer(status)
+		time.Sleep(2 * time.Second)
+		if err := p.games.Resume(p.t.Context(), status.Fault.Number); err != nil {
+			require.ErrorAs(p.t, err, &board.Fault{}, "only the next question may refuse it")
 		}
 	}
 	require.Equal(p.t, p.game.String(), p.status().Game.Moves.String())
+	require.False(p.t, p.desk.State().MagnetOn)
 	p.requireTruthIsBelieved()
+}
+
+func (p *person) answer(status board.Status) {
+	if doubt := status.Fault.Doubt; doubt != nil {
+		p.desk.Place(p.dropped, physical.OffTable)
+		p.pause()
+		if doubt.To != physical.OffTable {
+			p.desk.Put(p.dropped, doubt.To)
+		}
+		return
+	}
+	for _, ask := range status.Asks {
+		p.desk.Lift(ask.At)
+	}
+	for _, ask := range status.Asks {
+		if p.pause(); ask.Piece != physical.NoPiece {
+			piece := p.fetch(ask.Piece)
+			require.NotEqual(p.t, -1, piece, "there is no %s to be had", ask.Piece.Name())
+			p.desk.Put(piece, ask.At)
+		}
+	}
 }
 
 func (b *table) pieceNear(at physical.Point) physical.Piece {

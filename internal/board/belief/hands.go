@@ -19,6 +19,7 @@ func (m MovedByHand) apply(b *Belief) error {
 		guess int
 	}
 	var inHand []lifted
+	b.vacant = nil
 	changed := m.From.Differences(m.To)
 	for _, square := range changed {
 		if at := b.machine.Centre(square); m.From[square] != physical.NoPiece {

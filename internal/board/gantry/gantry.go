@@ -63,9 +63,9 @@ func (g *Gantry) Drag(ctx context.Context, path []physical.Point) error {
 	for i, point := range path {
 		mapped[i] = g.mapped(point)
 	}
-	// The mark is set first, so that it is there however this process ends.
+	// The mark is set first, so that it is there however this process ends: the controller may outlast a power cut.
 	magnet := g.launcher.magnetMark()
-	if err := magnet.Set(); err != nil {
+	if err := magnet.SetDurably(); err != nil {
 		return fmt.Errorf("%w: %w", motion.ErrRefused, err)
 	}
 	err := g.move(path[len(path)-1], func() error { return g.plugin.Drag(ctx, mapped) })

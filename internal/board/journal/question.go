@@ -22,6 +22,14 @@ type question struct {
 // Asks reports whether there is anything to do.
 func (q Question) Asks() bool { return len(q.Handovers)+len(q.Places) > 0 }
 
+// Results returns what each place that is asked about holds afterwards, less those that a handover empties.
+func (q Question) Results() (results []physical.Placed) {
+	for _, h := range q.Handovers {
+		results = append(results, physical.Placed{Piece: h.Piece, At: h.To})
+	}
+	return append(results, q.Places...)
+}
+
 func (q Question) stored() *question {
 	if !q.Asks() {
 		return nil
