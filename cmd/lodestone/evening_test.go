@@ -29,19 +29,25 @@ type announcement struct {
 }
 
 // hears waits for the next announcement of a kind that holds a text.
-func (l *listener) hears(kind, text string) (a announcement) {
+func (l *listener) hears(kind, text string) announcement {
 	l.t.Helper()
-	for deadline := time.Now().Add(hangLimit); ; time.Sleep(20 * time.Millisecond) {
+	a, heard := l.listensFor(kind, text, hangLimit)
+	require.True(l.t, heard, "no %s with %q came", kind, text)
+	return a
+}
+
+func (l *listener) listensFor(kind, text string, patience time.Duration) (announcement, bool) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		said, _ := os.ReadFile(filepath.Join(l.home, "said"))
 		for lines := strings.Split(string(said), "\n"); l.heard < len(lines)-1; {
-			a = announcement{}
+			var a announcement
 			require.NoError(l.t, json.Unmarshal([]byte(lines[l.heard]), &a))
 			if l.heard++; a.Kind == kind && strings.Contains(a.Text, text) {
-				return a
+				return a, true
 			}
 		}
-		require.True(l.t, time.Now().Before(deadline), "no %s with %q came", kind, text)
 	}
+	return announcement{}, false
 }
 
 func (l *listener) at(name string) physical.Point {
@@ -71,13 +77,24 @@ func (l *listener) move(from, to string) {
 	l.put(l.take(from), to)
 }
 
-// seesArrive waits until the gantry has put a piece on a square, and has gone quiet.
+// seesArrive waits until the board is ready, and requires a piece on a square.
 func (l *listener) seesArrive(name string, piece physical.Piece) {
 	l.t.Helper()
-	eventually(l.t, "a piece is on "+name, func() bool { i := l.pieceOn(name); return i >= 0 && l.rig.State().Pieces[i].Piece == piece })
-	for drags := -1; drags != l.rig.State().Drags || l.rig.State().MagnetOn; time.Sleep(1500 * time.Millisecond) {
-		drags = l.rig.State().Drags
-	}
+	l.hears("ready", "")
+	i := l.pieceOn(name)
+	require.True(l.t, i >= 0 && l.rig.State().Pieces[i].Piece == piece, "no %s is on %s", piece.Name(), name)
+}
+
+// holdsUp makes a gesture until it is answered, since a busy computer may mistime one.
+func (l *listener) holdsUp(name, kind, text string) {
+	l.t.Helper()
+	eventually(l.t, "the gesture is answered", func() bool {
+		piece := l.take(name)
+		time.Sleep(1500 * time.Millisecond)
+		l.put(piece, name)
+		_, heard := l.listensFor(kind, text, 15*time.Second)
+		return heard
+	})
 }
 
 // obey does what is asked, but for one square.
@@ -102,7 +119,7 @@ while read -r word rest; do
 	isready) echo readyok ;;
 	position) position=$rest ;;
 	go) case $position in
-		*a2a4) move=b7b5 ;; *a4b5) move=e7e5 ;; *b5b6) move=f8c5 ;; *b6a7) move=d8h4 ;; *a7b8q) move=h4f2 ;; *) move=e2e4 ;;
+		*a2a4) move=b7b5 ;; *a4b5) move=e7e5 ;; *b5b6) move=f8c5 ;; *b6a7) move=d8h4 ;; *a7b8q) move=h4f2 ;; *e7e5) move=g1f3 ;; *) move=e2e4 ;;
 		esac
 		echo "info depth 1 multipv 1 score cp 0 pv $move"
 		echo "bestmove $move" ;;
@@ -122,7 +139,7 @@ func TestAnEveningOnWhatIsAnnouncedAlone(t *testing.T) {
 		t.Logf("it said:\n%s", said)
 	})
 	l.start("serve").expect("Serving")
-	time.Sleep(2 * time.Second)
+	l.hears("note", "put the white queen on the fourth rank")
 
 	l.move("d1", "c4")
 	l.hears("level", "Level 3")
@@ -132,12 +149,14 @@ func TestAnEveningOnWhatIsAnnouncedAlone(t *testing.T) {
 	l.seesArrive("g1", 'N')
 
 	l.move("a2", "a4")
+	l.hears("move", "pawn b5")
 	l.seesArrive("b5", 'p')
 	l.take("g7")
 	l.take("h7")
 	l.obey(l.hears("ask", ""), "")
 	l.hears("done", "")
 	l.move("a4", "b5")
+	l.hears("move", "pawn e5")
 	l.seesArrive("e5", 'p')
 
 	l.rig.Drop(1.4 * l.machine.SquareMM)
@@ -146,25 +165,25 @@ func TestAnEveningOnWhatIsAnnouncedAlone(t *testing.T) {
 	l.hears("done", "")
 	l.seesArrive("c5", 'b')
 	l.move("b6", "a7")
+	l.hears("move", "queen h4")
 	l.seesArrive("h4", 'q')
 	l.move("a7", "b8")
-	l.hears("note", "You may exchange it")
+	l.hears("move", "promotes to queen")
+	l.hears("result", "black wins")
+	l.hears("note", "both kings in the centre")
+	l.seesArrive("f2", 'q')
 	l.take("b8")
 	l.put(l.hand.LiftAt(l.machine.Spares[0].At), "b8")
-	l.hears("result", "black wins")
-	l.seesArrive("f2", 'q')
 
-	l.hears("note", "both kings in the centre")
 	l.move("e1", "e4")
 	l.move("e8", "d5")
-	l.obey(l.hears("ask", "put back"), "b8")
-	king := l.take("e8")
-	time.Sleep(1500 * time.Millisecond)
-	l.put(king, "e8")
-	l.hears("game", "You play black, at level 3")
+	l.obey(l.hears("ask", "to give odds"), "b8")
+	l.holdsUp("e8", "game", "at odds of a black knight. You play black, at level 3")
+	l.hears("move", "pawn e4")
 	l.seesArrive("e4", 'P')
 	l.move("e7", "e5")
-	l.hears("move", "pawn e5")
+	l.hears("move", "knight f3")
+	l.seesArrive("f3", 'N')
 	assert.Equal(t, -1, l.pieceOn("b8"))
 	assert.Empty(t, l.rig.State().Accidents)
 }

@@ -131,6 +131,7 @@ func TestWholeGamesByHandOnTheRig(t *testing.T) {
 	b.hand.Put(inHand, 55)
 	doubt := b.await("the bishop is missed", func(s game.Status) bool { return s.Board.Fault.Doubt != nil }).Board.Fault.Doubt
 	assert.Greater(t, b.rig.State().Drags, drags)
+	assert.NotContains(t, b.must("status"), "they agree")
 	b.hand.PutAt(doubt.Index, doubt.To)
 
 	b.play(4, "Qh5")

@@ -2,18 +2,16 @@ package game
 
 // What a person can say with the pieces alone, so that an evening needs no screen. Pieces are held up for a second:
 //
-//	the start position, less any pieces     a new game, whose first move takes that side
-//	before it, the black king held up       "I play Black", and the engine begins
+//	before a game, the black king held up   "I play Black", and the engine begins
 //	a king and its queen held up together   the same, with that side's pieces turned to White's usual place
 //	the white queen on an empty rank        Choose
 //	in a game, the opponent's king held up  Help
 //	both kings held up, or the button       Yes
 //
-// tidy.go and kings.go have the two that end a game.
+// odds.go has the start position with pieces left off, and tidy.go and kings.go the two gestures that end a game.
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"lodestone/internal/board"
@@ -33,8 +31,11 @@ type Choose struct{ Square physical.Square }
 // Help asks for a hint.
 type Help struct{}
 
-// Yes answers whatever has been asked. The event's Fault is the one that stood.
-type Yes struct{ Button bool }
+// Yes answers whatever has been asked. The event's Fault is the one that stood, since before the gesture began.
+type Yes struct {
+	Button  bool
+	MidMove bool // the pieces show something other than the game
+}
 
 func (Choose) gesture() {}
 func (Help) gesture()   {}
@@ -51,8 +52,10 @@ var (
 	errTidied  = errors.New("the pieces were put in the start position, so a new game has begun")
 	errKings   = errors.New("the kings were put in the centre, so a new game has begun")
 	errClaimed = errors.New("a king was held up to choose a side, so a new game has begun")
-	errOdds    = errors.New("a move was made with pieces left off, so a game at odds has begun")
 )
+
+// doublePressTime is too soon after a press of the button for a person to have heard another question.
+const doublePressTime = 2 * time.Second
 
 type gestureReader struct {
 	history   gesture.History
@@ -64,102 +67,77 @@ func (t *Table) tickGestures(status board.Status) (again time.Time) {
 	if felt == nil {
 		return again
 	}
-	if pressed := felt.PressedAt; pressed.After(r.pressedAt) {
-		if r.pressedAt = pressed; pressed.After(status.Fault.RaisedAt) {
-			t.Publish(Event{Kind: Gestured, News: Yes{Button: true}, Fault: status.Fault})
+	standing := g.orient(t.standing(status))
+	filled := g.filledIn(felt.Reading, standing)
+	if pressed, last := felt.PressedAt, r.pressedAt; pressed.After(last) {
+		if r.pressedAt = pressed; pressed.Sub(last) >= doublePressTime {
+			t.sayYes(Yes{Button: true, MidMove: filled != gesture.Filled(standing)}, pressed, status.Fault)
 		}
 	}
 	if felt.Problem != "" || status.State == board.Moving || status.State == board.Stopping || status.Fault.MagnetOn {
 		r.history = gesture.History{}
 		return again
 	}
-	standing, reading := g.orient(t.standing(status)), felt.Reading
-	if g.Turned {
-		reading = reading.Turned()
-	}
-	filled := filledIn(reading, standing)
-	if held := r.history.Feel(time.Now(), filled); held != 0 {
-		t.handleHeld(held, filled, standing, status)
-	}
-	opening, ok := r.history.Opening()
-	if !ok || opening.Before == gesture.Filled(physical.StartPlacement()) || !t.mayOpenAtOdds(opening.Before, status) {
+	s := Status{Game: *g, Policy: t.Policy(), Board: status}
+	if hold := r.history.Feel(time.Now(), filled); hold.Squares != 0 {
+		t.handleHold(hold, filled, standing, s)
 		return again
-	} else if time.Now().Before(opening.Due) {
-		return opening.Due
 	}
-	r.history = gesture.History{}
-	t.openAtOdds(opening)
-	return again
+	return t.tickOdds(s, standing)
 }
 
-// filledIn takes a masked square to be as the record has it.
-func filledIn(reading sense.Reading, standing physical.Placement) gesture.Squares {
-	for square, cell := range reading.Squares {
-		if cell != sense.Unknown {
-			standing[square] = map[bool]physical.Piece{true: 'P'}[cell.Filled()]
+// sayYes leaves out a gesture that began before the board stopped, and so cannot be an answer to that.
+func (t *Table) sayYes(yes Yes, began time.Time, fault board.Fault) {
+	if began.After(fault.RaisedAt) {
+		t.Publish(Event{Kind: Gestured, News: yes, Fault: fault})
+	}
+}
+
+// filledIn returns the game's squares on which a piece is felt. A masked one is taken to be as in a placement.
+func (g *Game) filledIn(reading sense.Reading, masked physical.Placement) (filled gesture.Squares) {
+	for square := range physical.Squares {
+		if cell := reading.Squares[g.Square(square)]; cell.Filled() || cell == sense.Unknown && masked[square] != physical.NoPiece {
+			filled |= 1 << square
 		}
 	}
-	return gesture.Filled(standing)
+	return filled
 }
 
-func (t *Table) handleHeld(held, filled gesture.Squares, standing physical.Placement, status board.Status) {
-	g := &t.Game
-	unbegun := g.Both(player.Open) && g.Moves.Ply() == 0 && g.Moves.Position().Same(rules.Start()) && filled.IsStartAtOdds()
-	if unbegun = unbegun && !status.Fault.Halted || t.mayOpenAtOdds(filled, status); unbegun {
+func (t *Table) handleHold(hold gesture.Hold, filled gesture.Squares, standing physical.Placement, s Status) {
+	g, position := &t.Game, t.Game.Moves.Position()
+	midMove, atOdds := filled != gesture.Filled(standing), s.mayOpenAtOdds(filled)
+	unbegun := atOdds || g.Both(player.Open) && g.Moves.Ply() == 0 && position.Same(rules.Start()) && filled == gesture.Start
+	switch {
+	case unbegun:
 		standing = physical.StartPlacement()
+	case s.Board.Fault.SetUp:
+		standing = position.Placement()
+	case t.reader.shown != nil:
+		standing = t.reader.shown.Position().Placement()
 	}
-	lifted := held.Keep(standing)
-	pieces := slices.DeleteFunc(lifted[:], func(p physical.Piece) bool { return p == physical.NoPiece })
-	slices.Sort(pieces)
-	switch name := string(pieces); {
-	case name == "Kk":
-		t.Publish(Event{Kind: Gestured, News: Yes{}, Fault: status.Fault})
-	case unbegun && (name == "k" || name == "kq" || name == "KQ"):
-		t.claim(pieces[0].Colour(), len(pieces) == 2, filled, status)
-	case name == physical.NewPiece(g.Moves.Position().Turn().Other(), physical.King).String() && t.reader.live && g.ToMove().IsPerson():
+	switch pieces := hold.Squares.Pieces(standing); {
+	case len(pieces) != hold.Squares.Count():
+	case string(pieces) == "Kk":
+		t.sayYes(Yes{MidMove: midMove}, hold.Began, s.Board.Fault)
+	case unbegun && (string(pieces) == "k" || string(pieces) == "kq" || string(pieces) == "KQ"):
+		t.claim(pieces[0].Colour(), len(pieces) == 2, filled, atOdds)
+	case len(pieces) == 1 && pieces[0] == physical.NewPiece(position.Turn().Other(), physical.King) && !midMove && t.reader.live && g.ToMove().IsPerson():
 		t.Publish(Event{Kind: Gestured, News: Help{}})
 	}
 }
 
 // claim begins a game against the engine for a person who has chosen a side.
-func (t *Table) claim(side physical.Colour, turn bool, filled gesture.Squares, status board.Status) {
+func (t *Table) claim(side physical.Colour, turn bool, filled gesture.Squares, atOdds bool) {
 	g := &t.Game
 	setup := Setup{Players: Both(player.Engine), Clock: g.House.Clock, Turned: g.Turned, cause: errClaimed}
 	if setup.Players[side] = player.Hand; turn {
 		setup.Turned = side == physical.Black
 	}
-	if position, err := startAtOdds(filled); !t.mayOpenAtOdds(filled, status) {
+	if !atOdds {
 		_ = t.Begin(g.Moves, setup, nil) // a board that has stopped says why itself
-	} else if err == nil {
+	} else if position, err := startAtOdds(filled); err == nil {
 		t.beginAsItStands(g.placement(position), position, setup)
 	}
-}
-
-// mayOpenAtOdds reports whether pieces that stand so are a new game, and not the one in hand. The board may still be
-// asking for those that are left off.
-func (t *Table) mayOpenAtOdds(filled gesture.Squares, status board.Status) bool {
-	f, p := status.Fault, t.Policy()
-	waits := !f.Stands() || f.Kind == board.HelpNeeded && !f.Halted
-	return filled.IsStartAtOdds() && filled != gesture.Filled(t.Game.Moves.Position().Placement()) && waits && p.Holds == nil && p.Locked == nil
-}
-
-func startAtOdds(filled gesture.Squares) (rules.Position, error) {
-	return rules.ParseFEN(filled.Keep(physical.StartPlacement()).String() + " w KQkq")
-}
-
-func (t *Table) openAtOdds(o gesture.Opening) {
-	g, move := &t.Game, rules.Move{From: o.From, To: o.To}
-	position, err := startAtOdds(o.Before)
-	if err != nil || !slices.Contains(position.Moves(), move) {
-		return
-	}
-	setup := Setup{Turned: g.Turned, cause: errOdds}
-	if g.Moves.Ply() == 0 && t.mode() == t.modes[0] && g.Players[physical.White].IsPerson() { // it was only waiting for this
-		setup.Players, setup.Names, setup.Clock, setup.Sequel = g.Players, g.Names, g.Clock.TimeControl, true
-	}
-	t.Replace(rules.NewGame(position), setup)
-	t.Board.AcceptTidying(g.placement(position))
-	_ = t.mode().Handle(t, Move{move, true}) // it is legal, in a game that refuses none
 }
 
 // beginAsItStands begins a game on pieces that a person has arranged, whatever the board was doing or asking.

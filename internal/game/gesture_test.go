@@ -176,6 +176,7 @@ func TestAPositionThatIsSetUpByHandIsAcceptedOnAPersonsWord(t *testing.T) {
 		b.start("4k3/8/8/8/R7/8/8/4K3 w", players(player.Hand, player.Engine))
 		status := b.until("it asks", func(s game.Status) bool { return s.Board.Fault.SetUp })
 		assert.Empty(t, status.Board.Asks)
+		time.Sleep(time.Second)
 		b.holdUp("e1", "e8")
 		b.rest()
 		assert.Zero(t, b.desk.State().Drags)

@@ -20,10 +20,11 @@ var ErrNoSensors = errors.New("the board has no sensors: add [sensors] to the ma
 
 // Hand is what a person is doing on the board, in the game's squares. It is zero while the board shows the game.
 type Hand struct {
-	Pending    *rules.Move  `json:",omitempty"` // the move that the board shows, while it is not final
-	Confirm    bool         `json:",omitempty"` // it will not be until it is confirmed
-	Candidates []rules.Move `json:",omitempty"` // a piece has left, and was not seen to land: it may have made any of these
-	Illegal    *Illegal     `json:",omitempty"`
+	Pending    *rules.Move      `json:",omitempty"` // the move that the board shows, while it is not final
+	Confirm    bool             `json:",omitempty"` // it will not be until it is confirmed
+	Candidates []rules.Move     `json:",omitempty"` // a piece has left, and was not seen to land: it may have made any of these
+	Illegal    *Illegal         `json:",omitempty"`
+	Stray      *physical.Square `json:",omitempty"` // the king from here has joined the other in the centre, and the game ends unless it goes back
 }
 
 // Illegal is a board at rest in no position that play can reach.
@@ -42,6 +43,7 @@ type handReader struct {
 	gameNumber int
 	hand       Hand
 	glimpse    *rules.Game // with the pending move played, so that the engine can start on it
+	shown      *rules.Game // the last glimpse, until the board shows the game or the move is final
 	last       sense.Reading
 	kings      kingsSeen
 	kingStep   kingStep
@@ -136,7 +138,10 @@ func (t *Table) readSensors(u sense.Update) {
 		r.kings.noteKings(t.Game.Moves.Position().Placement(), r.last, u.Reading)
 	}
 	if u.Button {
-		events, _ := r.recogniser.Confirm(u.At) // the recogniser says what is wrong in its own time
+		events, err := r.recogniser.Confirm(u.At) // the recogniser says what is wrong in its own time
+		if err == nil {
+			t.gestures.pressedAt = u.At // this press answers nothing else
+		}
 		t.handleEvents(events)
 	}
 }
@@ -151,13 +156,18 @@ func (t *Table) setHand(hand Hand) {
 	if hand.Pending != nil {
 		r.glimpse, _ = t.Game.Moves.Play(*hand.Pending)
 	}
-	if hand.Confirm || hand.Candidates != nil || hand.Illegal != nil {
+	if hand.Illegal == nil {
+		r.shown = r.glimpse
+	}
+	if hand.Confirm || hand.Candidates != nil || hand.Illegal != nil || hand.Stray != nil {
 		t.Publish(Event{Kind: Felt, Hand: hand})
 	}
 	t.wake()
 }
 
-func (h Hand) isZero() bool { return h.Pending == nil && h.Candidates == nil && h.Illegal == nil }
+func (h Hand) isZero() bool {
+	return h.Pending == nil && h.Candidates == nil && h.Illegal == nil && h.Stray == nil
+}
 
 func (t *Table) handleEvents(events []recognise.Event) {
 	for _, event := range events {
@@ -179,6 +189,8 @@ func (t *Table) handleEvents(events []recognise.Event) {
 		case recognise.Takeback:
 			t.setHand(Hand{})
 			t.takeBackFelt(e.Game)
+		case recognise.StrayKing:
+			t.warnOfKings(e)
 		case recognise.Kings:
 			t.endByKings(e)
 		case recognise.Start:

@@ -17,6 +17,8 @@ import (
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/dev/desk"
 	"lodestone/internal/game"
+	"lodestone/internal/game/lichess"
+	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/menu"
 	"lodestone/internal/game/modes"
 	guimode "lodestone/internal/game/modes/gui"
@@ -35,6 +37,8 @@ type table struct {
 	home, journal string
 	board         *board.Board
 	games         *game.Manager
+	site          *api.Site
+	bridge        *lichess.Bridge
 	modes         []func(*game.Manager) game.Mode
 }
 
@@ -76,8 +80,9 @@ func (b *table) open() {
 		options.Sensors = b.desk.Sensors()
 	}
 	b.board = board.New(options)
-	defer func() { menu.Serve(b.games) }()
 	b.games = game.New(game.Options{Board: b.board, Config: b.config, Modes: b.modes, Home: b.home, Saved: saved, Log: log})
+	b.bridge = lichess.New(b.games, b.home, b.site)
+	menu.Serve(b.games, b.bridge)
 }
 
 func (b *table) close() {

@@ -21,6 +21,9 @@ func (t *Table) rejectIllegal(e recognise.Illegal) {
 	chooses := e.Plain && t.chooses(move)
 	if chooses {
 		t.Publish(Event{Kind: Gestured, News: Choose{e.To}})
+		if !illegal.PutBack {
+			t.setHand(Hand{Illegal: &Illegal{Squares: e.Squares}})
+		}
 	} else if t.setHand(Hand{Illegal: illegal}); illegal.Move != nil && !g.Result.Over() {
 		t.reader.refused = illegal
 	}

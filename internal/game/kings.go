@@ -70,14 +70,24 @@ func (t *Table) applyHeldKings(status board.Status) {
 	}
 }
 
+// warnOfKings gives time to take back a king that has only strayed, unless no game is at stake.
+func (t *Table) warnOfKings(e recognise.StrayKing) {
+	if g, p := &t.Game, t.Policy(); g.Result.Over() || p.Holds != nil || p.Locked != nil {
+		t.endByKings(e.Kings)
+	} else {
+		t.setHand(Hand{Stray: &e.From})
+	}
+}
+
 func (t *Table) endByKings(e recognise.Kings) {
 	g := &t.Game
-	if t.refuseGesture() || t.Policy().Locked != nil {
+	if p := t.Policy(); p.Holds != nil || p.Locked != nil {
+		t.askForGameBack()
 		return
 	}
 	status := t.BoardStatus()
 	t.setHand(Hand{})
-	if status.Fault.Stands() && !kingsStopGantry(status) {
+	if status.Fault.Stands() && !onlyHandsStopGantry(status) {
 		t.reader.kings.held = &heldKings{e, t.reader.last.Squares}
 		return
 	}
@@ -93,7 +103,7 @@ func (t *Table) endByKings(e recognise.Kings) {
 		}
 	}
 	after[g.Square(white)], after[g.Square(black)] = 'K', 'k'
-	if step := t.reader.kingStep; time.Since(step.at) < secondKingTime && g.Moves.Extends(step.game) && !g.Result.Over() {
+	if step := t.reader.kingStep; e.Since.Sub(step.at) < secondKingTime && g.Moves.Extends(step.game) && !g.Result.Over() {
 		t.SetMoves(g.Moves.At(step.game.Ply()-1), false)
 	}
 	if !g.Result.Over() && !t.Policy().Unkept && g.Moves.Ply() > 0 {
@@ -112,9 +122,8 @@ func (t *Table) endByKings(e recognise.Kings) {
 	_ = t.Begin(rules.NewGame(rules.Start()), setup, nil) // there is no fault
 }
 
-// kingsStopGantry reports whether the gesture could be all that is wrong: its second half came while the gantry had a
-// reply to make.
-func kingsStopGantry(status board.Status) bool {
+// onlyHandsStopGantry reports whether a gesture could be all that is wrong: it came while the gantry had a reply to make.
+func onlyHandsStopGantry(status board.Status) bool {
 	return status.Fault.Kind == board.Mismatch && !status.Fault.Halted && status.Fault.Doubt == nil && status.Fault.Look == nil
 }
 
@@ -124,23 +133,20 @@ func (t *Table) readKingsOnStoppedBoard(status board.Status) {
 	if t.Game.Turned {
 		reading = reading.Turned()
 	}
-	if kingsStopGantry(status) && r.gameNumber == t.Game.Number && t.Policy().Holds == nil {
+	if onlyHandsStopGantry(status) && r.gameNumber == t.Game.Number && t.Policy().Holds == nil && t.Policy().Locked == nil {
 		if kings, ok := recognise.KingsIn(r.recogniser.Game(), reading); ok {
+			kings.Since = status.Fault.RaisedAt
 			t.endByKings(kings)
 		}
 	}
 }
 
-// refuseGesture reports whether the game holds the board, and if so names the pieces that must go back.
-func (t *Table) refuseGesture() bool {
+// askForGameBack refuses a gesture, and names the pieces that must go back.
+func (t *Table) askForGameBack() {
 	g, felt := &t.Game, t.BoardStatus().Felt
-	if t.Policy().Holds == nil || felt == nil {
-		return false
-	}
 	squares := felt.Reading.Differences(g.placement(g.Moves.Position()))
 	for i, square := range squares {
 		squares[i] = g.Square(square)
 	}
 	t.setHand(Hand{Illegal: &Illegal{Squares: squares}})
-	return true
 }

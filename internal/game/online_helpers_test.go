@@ -24,8 +24,6 @@ import (
 type onlineTable struct {
 	*table
 	server *fake.Server
-	site   *api.Site
-	bridge *lichess.Bridge
 	client gui
 }
 
@@ -41,6 +39,8 @@ func onOnlineTable(t *testing.T, journal string, adjust func(*config.Config), op
 		o.site, err = api.NewSite(o.server.InMemory(b.t))
 		require.NoError(b.t, err)
 		require.NoError(b.t, os.WriteFile(filepath.Join(b.home, "lichess-token"), []byte(fake.Token), 0o600))
+		o.close()
+		o.open() // with the site
 		o.serve()
 		defer func() { o.bridge.Close() }()
 		time.Sleep(time.Second)
@@ -49,7 +49,7 @@ func onOnlineTable(t *testing.T, journal string, adjust func(*config.Config), op
 }
 
 func (o *onlineTable) serve() {
-	o.bridge, o.client = lichess.New(o.games, o.home, o.site), o.join()
+	o.client = o.join()
 	o.bridge.Serve()
 }
 

@@ -59,10 +59,11 @@ func (t *Table) tickTidy(status board.Status) (again time.Time) {
 
 // handleStart takes pieces for tidied when the next game begins before tidyTime is up. Until then they are tickTidy's.
 func (t *Table) handleStart(e recognise.Start) {
-	if t.refuseGesture() || !e.Begun || t.display.awaited || t.Policy().AwaitsHand {
-		return
+	if p := t.Policy(); p.Holds != nil {
+		t.askForGameBack()
+	} else if e.Begun && !t.display.awaited && !p.AwaitsHand {
+		t.beginTidied(t.Game.Turned != e.Turned) // the recogniser sees the board as the game does
 	}
-	t.beginTidied(t.Game.Turned != e.Turned) // the recogniser sees the board as the game does
 }
 
 func (t *Table) beginTidied(turned bool) {

@@ -154,11 +154,11 @@ func (s *Service) take(ctx context.Context) (err error) {
 	s.Board, s.Voice = board.New(boardOptions), words.Commands(c.Machine)
 	gameOptions.Board = s.Board
 	s.Games = game.New(gameOptions)
-	menu.Serve(s.Games)
 	s.startAnnouncer()
 	if s.Lichess = lichess.New(s.Games, o.Home, site); serving {
 		s.Lichess.Serve()
 	}
+	menu.Serve(s.Games, s.Lichess)
 	s.lock.AnswerHalts(s.AnswerHalt)
 	s.recordBoot(ask, saved)
 	go s.watchRealMagnet()

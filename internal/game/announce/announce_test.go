@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
 	"lodestone/internal/game/player"
@@ -99,7 +100,7 @@ func TestPiecesAreHandedBackForANewGame(t *testing.T) {
 		}
 		r.begin("rnbqkbnr/5ppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", game.Setup{})
 		require.NoError(r.t, r.games.Start(rules.Start(), game.Setup{Players: [2]player.Kind{player.Hand, player.Engine}}))
-		said := r.hears(15*time.Second, "game: New game. You play white, at level 1.", "ask: Please put back five black pieces, as at the start of a game.")
+		said := r.hears(15*time.Second, "game: New game. You play white, at level 1.", "ask: Please put back five black pieces, as at the start of a game. Or begin as it stands, to give odds.")
 		for _, square := range said[1].Squares {
 			r.put(taken[square], square)
 			time.Sleep(time.Second)
@@ -156,4 +157,39 @@ func TestAModeIsSpokenWithoutBeingNamed(t *testing.T) {
 		require.NoError(r.t, r.games.Enter(r.t.Context(), "e4"))
 		assert.NotContains(r.t, lines(r.listen(time.Hour)), "ask: Make a move.")
 	})
+}
+
+func TestOddsAreOfferedAndNamed(t *testing.T) {
+	inRoom(t, "lanes", func(r *room) {
+		queen := r.lift("d1")
+		r.hears(15*time.Second, "ask: Please put a white queen on d1. Or begin as it stands, to give odds.")
+		r.carry("e2", "e4")
+		assert.Contains(r.t, lines(r.listen(time.Minute)), "game: New game, at odds of a white queen. You play white, at level 1.")
+		r.put(queen, "d1")
+		r.hears(time.Minute, "rejoined: The game goes on with what you have put back.")
+	})
+}
+
+func TestAStrayKingIsWarnedOf(t *testing.T) {
+	inRoom(t, "lanes", func(r *room) {
+		r.begin("8/p7/8/3k4/8/4K3/P7/8 w - - 0 1", game.Setup{})
+		r.carry("e3", "e4")
+		r.hears(2*time.Second, "note: That ends the game. To play on, put the king back on e3.")
+	})
+}
+
+func TestManyPlacesAreClearedAFewAtATime(t *testing.T) {
+	inRoom(t, "lanes", func(r *room) {
+		for _, file := range "abcde" {
+			r.carry(string(file)+"2", string(file)+"5")
+		}
+		r.hears(15*time.Second, "ask: Please clear five places, starting with a5, b5 and c5, and put back five white pieces, as at the start of a game.")
+	})
+}
+
+func TestASlowerGantryIsToldOf(t *testing.T) {
+	s := game.Status{Game: game.Game{Moves: rules.NewGame(rules.Start())}}
+	assert.Equal(t, slowed, boardNews(places{Status: s}, board.Event{Kind: board.Slowed})[0].Text)
+	s.Board.Fault = board.Fault{Number: 1, Kind: board.Mismatch, SlowedToMMS: 80}
+	assert.Contains(t, places{Status: s}.fault(), slowed)
 }

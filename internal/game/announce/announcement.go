@@ -26,7 +26,8 @@ const (
 	Ask      Kind = "ask"    // a person must do something
 	Done     Kind = "done"   // the last Magnet or repeated Ask no longer holds
 	Began    Kind = "game"
-	Turn     Kind = "turn" // the pieces are ready, after anything but a move
+	Turn     Kind = "turn"  // the pieces are ready, after anything but a move
+	Ready    Kind = "ready" // the board has come to rest for a person. It is not spoken
 	Move     Kind = "move"
 	Check    Kind = "check"
 	Takeback Kind = "takeback"
@@ -48,7 +49,7 @@ type Announcement struct {
 	Wants   map[string]string `json:"wants,omitempty"` // what each square or "slot N" must hold: a FEN letter, or "" for nothing
 
 	Number int  `json:"-"` // rises with each
-	Echo   bool `json:"-"` // the move before it has said as much
+	Echo   bool `json:"-"` // what came before it has said as much
 
 	staleAt time.Time // of news
 	demand  int       // the serial number of the demand that it words, or 0 for news
@@ -62,7 +63,7 @@ const (
 
 func (k Kind) lifetime() time.Duration {
 	switch k {
-	case Move, Check, Turn, Takeback, Time, Done:
+	case Move, Check, Turn, Ready, Takeback, Time, Done:
 		return freshTime
 	}
 	return lastingTime
@@ -71,7 +72,7 @@ func (k Kind) lifetime() time.Duration {
 // spokenAt reports whether a voice says it, at an amount.
 func (a Announcement) spokenAt(amount config.Amount) bool {
 	if amount == config.SpeakAlerts {
-		return a.Kind != Move && a.Kind != Turn
+		return a.Kind != Move && a.Kind != Turn && a.Kind != Ready
 	}
 	return amount == config.SpeakAll && !a.Echo
 }

@@ -33,6 +33,7 @@ const (
 
 const (
 	sensorsSilent = "The sensors do not answer. Please check their cable."
+	slowed        = "Pieces keep slipping, so the board will move them more slowly."
 )
 
 // demandOf returns the most urgent demand. Nobody is asked to reach for a piece while the magnet may be on.
@@ -59,7 +60,7 @@ func demandOf(m *physical.Machine, s game.Status) demand {
 		return demand{Announcement: unseenMove(g, hand.Candidates), subject: "unseen"}
 	case hand.Confirm:
 		move := *hand.Pending
-		text := fmt.Sprintf("Press the button to play %s.", spokenMove(g.Moves.Position(), move))
+		text := fmt.Sprintf("To play %s, press the button, or hold up both kings.", spokenMove(g.Moves.Position(), move))
 		return demand{Announcement: about(g, Ask, text, move.From, move.To), subject: "confirm", patience: confirmPatience}
 	}
 	return demand{}
@@ -69,6 +70,14 @@ func unseenMove(g *game.Game, candidates []rules.Move) Announcement {
 	from := candidates[0].From
 	text := fmt.Sprintf("The %v from %v was not felt to land. If you have moved it, lift it and put it down again.", g.Moves.Position().Placement()[from].Kind(), from)
 	return about(g, Ask, text, from)
+}
+
+// offerOfOdds follows a request for pieces that may as well stay off.
+func (p places) offerOfOdds() string {
+	if !p.MayGiveOdds() || !isLocal(&p.Game) {
+		return ""
+	}
+	return "Or begin as it stands, to give odds."
 }
 
 // restore asks for the game's position back, after pieces have fallen or made a move that the gantry cannot undo.
@@ -82,7 +91,7 @@ func (p places) restore(illegal game.Illegal) Announcement {
 	} else if len(wrong) > 0 { // the others have been put right since, or only need a lift at the end
 		asks = slices.DeleteFunc(asks, func(ask physical.Placed) bool { return !slices.ContainsFunc(wrong, ask.At.Same) })
 	}
-	return p.ask(p.request(nil, asks), asks)
+	return p.ask(join([]string{p.request(nil, asks), p.offerOfOdds()}), asks)
 }
 
 // fault says what has happened, what to do, and how to tell the board so.
@@ -95,7 +104,9 @@ func (p places) fault() string {
 	if f.SetUp && !f.Halted {
 		return "If you have set this position up yourself, " + p.howToResume() + "."
 	}
-	parts = append(parts, cause(f))
+	if parts = append(parts, cause(f)); f.SlowedToMMS > 0 {
+		parts = append(parts, slowed)
+	}
 	if f.Kind == board.UnknownLayout {
 		return join(append(parts, "Please set them up for a new game."))
 	}
@@ -113,7 +124,7 @@ func (p places) fault() string {
 	default:
 		parts = append(parts, "To carry on, "+p.howToResume()+".")
 	}
-	return cmp.Or(join(parts), "The board is waiting for the pieces to stand as the page shows them.")
+	return cmp.Or(join(append(parts, p.offerOfOdds())), "The board is waiting for the pieces to stand as the page shows them.")
 }
 
 func (p places) howToResume() string {

@@ -66,7 +66,7 @@ func inRoom(t *testing.T, preset string, test func(*room)) {
 	synctest.Test(t, func(t *testing.T) {
 		r := openRoom(t, preset)
 		r.announcer = Start(Options{Games: r.games, Settings: config.Announce{Speak: config.SpeakOff}, Log: noLog, Hear: r.hear})
-		r.hears(time.Second, "turn: White to move.")
+		r.hears(time.Second, "turn: White to move.", "note: The level is 1. To choose a level, put the white queen on the fourth rank. To play black, hold up the black king for a second.")
 		test(r)
 	})
 }
@@ -74,7 +74,7 @@ func inRoom(t *testing.T, preset string, test func(*room)) {
 func (r *room) hear(a Announcement) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if a.Kind != Kind(coach.OpeningNamed) || r.openings {
+	if a.Kind != Ready && (a.Kind != Kind(coach.OpeningNamed) || r.openings) {
 		r.said = append(r.said, a)
 	}
 }

@@ -13,6 +13,7 @@ import (
 const (
 	firstRepeatTime  = 20 * time.Second // which doubles each time
 	magnetRepeatTime = time.Minute      // the longest that a magnet goes unmentioned
+	guideTime        = 6 * time.Hour    // so that it is said once in an evening
 	progressTime     = 2 * time.Second  // with no hand at work, before what is left of an instruction is said
 )
 
@@ -30,7 +31,9 @@ type narrator struct {
 	reading  sense.Reading // the last that was felt
 	question demand        // a mode's own, for as long as stands holds
 	stands   func(game.Status) bool
-	owesTurn bool // whose turn it is must be said, once the pieces are ready
+	restedAt time.Time // the board's, when it was last said to be ready
+	guideDue time.Time // before which it is not said again how to begin
+	owesTurn bool      // whose turn it is must be said, once the pieces are ready
 }
 
 // step returns the next state, and what to say now. It must be called at every change, and at the next state's due time.
@@ -59,11 +62,18 @@ func (n narrator) step(now time.Time, s game.Status, events []game.Event) (narra
 		}
 		n.told, n.toldAt, n.due, n.gap = a.Text, now, now.Add(n.gap), 2*n.gap
 	}
-	if n.owesTurn && !n.demand.stands() && game.Shown(s.Board) {
+	ready := !n.demand.stands() && game.Shown(s.Board)
+	if n.owesTurn && ready {
 		n.owesTurn = false
 		if !slices.ContainsFunc(said, func(a Announcement) bool { return a.Kind == Move }) {
 			said = append(said, turn(s)...)
 		}
+		if how := guide(s); how != nil && !now.Before(n.guideDue) {
+			said, n.guideDue = append(said, how...), now.Add(guideTime)
+		}
+	}
+	if ready && !s.Board.RestedAt.Equal(n.restedAt) && (s.Game.ToMove().IsPerson() || s.Game.Result.Over()) {
+		said, n.restedAt = append(said, Announcement{Kind: Ready, Text: "Ready.", Squares: []string{}, Echo: true}), s.Board.RestedAt
 	}
 	for i := range said {
 		n.count++

@@ -45,6 +45,9 @@ func newsOf(m *physical.Machine, s game.Status, e game.Event) []Announcement {
 	case game.Rejected:
 		return one(Illegal, sentence(forEar(e.Err.Error())))
 	case game.Felt:
+		if from := e.Hand.Stray; from != nil {
+			return one(Note, fmt.Sprintf("That ends the game. To play on, put the king back on %v.", *from), *from)
+		}
 		return illegal(g, e.Hand.Illegal)
 	case game.LevelSet:
 		return one(Level, fmt.Sprintf("Level %d.", e.Level))
@@ -77,9 +80,33 @@ func newGame(s game.Status) string {
 	case !isLocal(g):
 		return ""
 	case g.Players[side].IsPerson() && g.Players[side.Other()] == player.Engine:
-		return fmt.Sprintf("New game. You play %v, at level %d.", side, g.Level)
+		return fmt.Sprintf("New game%s. You play %v, at level %d.", odds(g), side, g.Level)
 	}
-	return "New game."
+	return "New game" + odds(g) + "."
+}
+
+func odds(g *game.Game) string {
+	switch off := g.LeftOff(); len(off) {
+	case 0:
+		return ""
+	case 1:
+		return ", at odds of a " + off[0].Name()
+	default:
+		return ", at odds of " + number(len(off)) + " pieces"
+	}
+}
+
+// guide says how to begin, to someone who may not have the card.
+func guide(s game.Status) []Announcement {
+	g := &s.Game
+	if s.Board.Felt == nil || !isLocal(g) || !g.Both(player.Open) || s.Ply > 0 || !g.Moves.Position().Placement().IsStart() {
+		return nil
+	}
+	level := fmt.Sprintf("The level is %d.", g.Level)
+	if g.House.TwoPlayers {
+		level = "It is set for two players."
+	}
+	return []Announcement{about(g, Note, level+" To choose a level, put the white queen on the fourth rank. To play black, hold up the black king for a second.")}
 }
 
 func turn(s game.Status) []Announcement {
@@ -134,7 +161,7 @@ func ended(s game.Status, e game.Event) []Announcement {
 	if position := g.Moves.Position(); position.InCheck() && len(position.Moves()) == 0 {
 		result = about(g, Result, result.Text, position.King(position.Turn()))
 	}
-	if s.Board.Felt == nil || !isLocal(g) || g.Both(player.Engine) {
+	if s.Board.Felt == nil || !isLocal(g) && !g.HasPerson() || g.Both(player.Engine) || s.Locked {
 		return []Announcement{result}
 	}
 	return []Announcement{result, about(g, Note, "To play again, put both kings in the centre.")}
@@ -157,6 +184,8 @@ func boardNews(p places, e board.Event) []Announcement {
 			text += " You may exchange it."
 		}
 		return []Announcement{about(g, Note, text, square)}
+	case board.Slowed:
+		return []Announcement{about(g, Note, slowed)}
 	case board.Stuck:
 		return []Announcement{about(g, Problem, "The board cannot set that position up.")}
 	}
@@ -168,9 +197,9 @@ func onlineNews(s game.Status, was, now remote.Online) (news []Announcement) {
 	if now.Mode != remote.Played {
 		return nil
 	}
-	g, them, howToAccept := &s.Game, now.Colour.Other(), ""
+	g, them, howToAccept, howToClaim := &s.Game, now.Colour.Other(), "", ""
 	if s.Board.Felt != nil {
-		howToAccept = " To accept, hold up both kings."
+		howToAccept, howToClaim = " To accept, hold up both kings.", " To claim the win, hold up both kings."
 	}
 	for _, item := range []struct {
 		holds func(remote.Online) bool
@@ -179,7 +208,7 @@ func onlineNews(s game.Status, was, now remote.Online) (news []Announcement) {
 	}{
 		{func(o remote.Online) bool { return o.Draw[them] }, Offer, "Your opponent offers a draw." + howToAccept},
 		{func(o remote.Online) bool { return o.Takeback[them] }, Offer, "Your opponent asks to take a move back." + howToAccept},
-		{func(o remote.Online) bool { return !o.ClaimAt.IsZero() }, Note, "Your opponent has left."},
+		{func(o remote.Online) bool { return !o.ClaimAt.IsZero() }, Note, "Your opponent has left." + howToClaim},
 		{func(o remote.Online) bool { return !o.FirstMoveBy.IsZero() }, Time, "Make your first move soon."},
 		{func(o remote.Online) bool { return o.Dropped != "" }, Problem, "Lichess did not take your move."},
 		{isCutOff, Problem, "The connection to Lichess is lost."},

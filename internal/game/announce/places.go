@@ -78,11 +78,14 @@ func (p places) request(clauses []string, asks []physical.Placed) string {
 			filled = append(filled, ask)
 		}
 	}
-	if len(empty) > 0 {
+	unfelt := func(ask physical.Placed) bool { return p.felt(ask.At) == sense.Unknown }
+	if len(empty) > maxNamed && !slices.ContainsFunc(empty, unfelt) {
+		clauses = append(clauses, fmt.Sprintf("clear %s places, starting with %s", number(len(empty)), list(p.names(empty[:maxNamed-1]))))
+	} else if len(empty) > 0 {
 		clauses = append(clauses, "clear "+list(p.names(empty)))
 	}
 	var afterwards string
-	switch unfelt := func(ask physical.Placed) bool { return p.felt(ask.At) == sense.Unknown }; {
+	switch {
 	case len(filled) == 0:
 	case len(filled) > 2 && !slices.ContainsFunc(filled, p.awayFromHome):
 		clauses = append(clauses, "put back "+countPieces(filled)+", as at the start of a game")

@@ -68,6 +68,14 @@ type Kings struct {
 	Stamp
 	Result  string             // "1-0" on the white squares, "0-1" on the black ones, otherwise "1/2-1/2"
 	Squares [2]physical.Square // switches cannot tell which king is on which
+	Since   time.Time          // they have stood so
+}
+
+// StrayKing says that one king has joined the other in the centre, which may have been meant for a move. Kings follows,
+// unless the pieces change first.
+type StrayKing struct {
+	Kings
+	From physical.Square
 }
 
 // Start says that the pieces have been put in the start position, and not by a move or a takeback.

@@ -11,7 +11,7 @@ func TestKingsThatLeftBeforeAResetAreLifted(t *testing.T) {
 		{"startpos", "e1e4", "e8d5", "1-0"},
 		{"startpos", "-e1 -e8 +e4 +d5", "1500", "1-0"},
 		{"startpos moves e2e4 e7e5", "-e4 -e5 -e1 +d4", "e8d5", "1/2-1/2"},
-		{"fen 8/p7/8/3k4/8/8/P4K2/8 w - - 0 1", "-f2 +e4", "3000", "1-0"},
+		{"fen 8/p7/8/3k4/8/8/P4K2/8 w - - 0 1", "-f2 +e4", "8500", "1-0"},
 	} {
 		b := newTable(t, c.position, byHand).do(c.before)
 		b.Reset(b.Game(), byHand)

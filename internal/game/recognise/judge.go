@@ -47,7 +47,7 @@ func (r *Recogniser) judge() {
 	case plies > 0 && (!answered || first != r.glimpsed):
 		r.after(r.pauseWait(), func() { r.takeBack(plies) })
 	case inCentre:
-		r.after(r.kingsWait(), func() { kings.Stamp, r.unsettled = r.stamp(), true; r.emit(kings) })
+		r.atKings(kings)
 	case answered:
 		r.after(r.pauseWait(), func() { r.play(first) })
 	case isStart || shows(&turned, start):
@@ -84,10 +84,10 @@ func (r *Recogniser) propose(m rules.Move) {
 	if r.options.Confirm {
 		r.verdict.decide = nil
 	}
-	if m == r.glimpsed {
+	if m == r.glimpsed && !r.objected {
 		return
 	}
-	r.glimpsed, r.unsettled = m, true
+	r.glimpsed, r.unsettled, r.objected = m, true, false
 	r.emit(Glimpse{r.stamp(), m})
 	if m.Promotion != physical.Unknown && r.contacts.felt.Squares[m.To].Piece().Kind() != m.Promotion {
 		r.emit(Promotion{r.stamp(), m})
@@ -172,7 +172,7 @@ func (r *Recogniser) object(unseen []physical.Square) {
 	illegal.Squares = append(illegal.Squares, unseen...)
 	slices.Sort(illegal.Squares)
 	r.after(wait, func() {
-		illegal.Stamp, r.unsettled = r.stamp(), true
+		illegal.Stamp, r.unsettled, r.objected = r.stamp(), true, true
 		r.emit(illegal)
 	})
 }

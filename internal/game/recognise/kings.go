@@ -53,12 +53,24 @@ func (r *Recogniser) kingsInCentre() (Kings, bool) {
 	return Kings{}, false
 }
 
-// kingsWait leaves time to correct a king that has only strayed next to the other.
-func (r *Recogniser) kingsWait() time.Duration {
-	if p := r.game.Position(); r.lifted(p.King(physical.White)) && r.lifted(p.King(physical.Black)) {
-		return gestureWait
+// atKings is the verdict on kings in the centre. It leaves time to correct one that has only strayed next to the other.
+func (r *Recogniser) atKings(kings Kings) {
+	p := r.game.Position()
+	moved := slices.DeleteFunc([]physical.Square{p.King(physical.White), p.King(physical.Black)}, func(s physical.Square) bool { return !r.lifted(s) })
+	kings.Since = r.contacts.changed
+	stamped := func() Kings {
+		kings.Stamp, r.unsettled = r.stamp(), true
+		return kings
 	}
-	return illegalWait
+	r.after(gestureWait, func() {
+		if len(moved) != 1 {
+			r.emit(stamped())
+			return
+		}
+		r.objected = true
+		r.emit(StrayKing{stamped(), moved[0]})
+		r.after(strayKingWait, func() { r.emit(stamped()) })
+	})
 }
 
 func resultOn(a, b physical.Square) string {

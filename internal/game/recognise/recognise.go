@@ -44,6 +44,7 @@ type Recogniser struct {
 	glimpsed  rules.Move // the last, since the board showed the game
 	sawGame   bool
 	unsettled bool   // Restored is owed
+	objected  bool   // an Illegal has come since the last Glimpse
 	tidied    *Start // with when it is due, if hands have set up the start position and moved no more than a piece since
 	events    []Event
 }

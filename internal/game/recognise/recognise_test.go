@@ -37,7 +37,7 @@ func TestWhatHandsDo(t *testing.T) {
 		"out of turn":                    {"startpos", "e7e5 2000", "illegal e7e5"},
 		"black wins":                     {"startpos", "e1d4 e8e5", "0-1"},
 		"a draw, over two pawns":         {"startpos moves e2e4 e7e5", "-e4 -e5 300 e1e4 e8e5", "1/2-1/2"},
-		"one king joins the other":       {"fen 8/p7/8/3k4/8/8/P4K2/8 w - - 0 1", "f2e4 2000", "1-0"},
+		"one king joins the other":       {"fen 8/p7/8/3k4/8/8/P4K2/8 w - - 0 1", "f2e4 8500", "1-0"},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, newTable(t, c.position, byHand).do(c.script).said()) })
 	}

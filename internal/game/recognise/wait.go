@@ -20,6 +20,7 @@ const (
 	fallenWait      = 2500 * time.Millisecond // a capture whose two pieces left together, as when they are knocked over
 	illegalWait     = 3 * time.Second
 	firstKingWait   = 6 * time.Second  // a king that cannot have moved to the centre, for the other to join it
+	strayKingWait   = 8 * time.Second  // one king that has joined the other there, for a warning to be heard and heeded
 	exchangeWait    = 5 * time.Second  // a pawn that is seen on the last rank, for the piece that will replace it
 	thinkingWait    = 10 * time.Second // a piece of the side to move, in the air
 )

@@ -18,6 +18,8 @@ func Hand(h game.Hand) string {
 		return fmt.Sprintf("the piece on %v belongs on %v", illegal.Move.To, illegal.Move.From)
 	case illegal != nil:
 		return "the pieces show no legal move: look at " + list(illegal.Squares, "and")
+	case h.Stray != nil:
+		return fmt.Sprintf("the kings in the centre end the game. To play on, put the king back on %v", *h.Stray)
 	case h.Candidates != nil:
 		return "if you have played " + list(h.Candidates, "or") + ", it was not seen: lift the piece and put it down again, or choose the move on the page"
 	case h.Confirm:
