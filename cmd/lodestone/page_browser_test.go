@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -329,9 +330,21 @@ func (u *testUser) serveView(args ...string) (server *conversation, address stri
 // servePage serves a preset with the built-in engine and more text for its machine file, and opens the page.
 func (b *browser) servePage(preset, extra, timeScale string) (u *testUser, server *conversation, address string) {
 	b.t.Helper()
-	u = newUser(b.t)
 	text, _ := config.PresetText(preset)
-	u.write("machine.toml", fmt.Sprintf("%s\n[engine]\npath = \"builtin\"\n%s\n", text, extra))
+	return b.serveMachine(string(text)+"\n"+extra, timeScale)
+}
+
+// serveCrawling is servePage for a gantry that takes minutes over a drag, so that no test races it.
+func (b *browser) serveCrawling(preset string) (u *testUser, server *conversation, address string) {
+	b.t.Helper()
+	text, _ := config.PresetText(preset)
+	return b.serveMachine(regexp.MustCompile(`drag_speed_mm_s = \S+`).ReplaceAllString(string(text), "drag_speed_mm_s = 1"), "0.4")
+}
+
+func (b *browser) serveMachine(text, timeScale string) (u *testUser, server *conversation, address string) {
+	b.t.Helper()
+	u = newUser(b.t)
+	u.write("machine.toml", text+"\n[engine]\npath = \"builtin\"\n")
 	server, address = u.serveView("--view=127.0.0.1:0", "--time-scale="+timeScale)
 	b.open(address)
 	return u, server, address

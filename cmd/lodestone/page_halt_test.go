@@ -65,7 +65,7 @@ func TestHaltDropsTheSlowRequestsOfEveryTab(t *testing.T) {
 func TestHaltAndResumeAreAlwaysInReach(t *testing.T) {
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		needLinux(t)
-		u, server, _ := b.servePage("tournament", "", "0.1")
+		u, server, _ := b.serveCrawling("tournament")
 		b.newGame("page", "page")
 		b.move("e2", "e4")
 		b.await("#magnet", "Magnet on")
