@@ -334,11 +334,12 @@ func (b *browser) servePage(preset, extra, timeScale string) (u *testUser, serve
 	return b.serveMachine(string(text)+"\n"+extra, timeScale)
 }
 
-// serveCrawling is servePage for a gantry that takes minutes over a drag, so that no test races it.
-func (b *browser) serveCrawling(preset string) (u *testUser, server *conversation, address string) {
+// serveCrawling is servePage for a gantry that takes minutes over a drag, so that no test races it. The planner splits
+// a drag that would take over about 25 s at the given speed.
+func (b *browser) serveCrawling(preset, dragSpeedMMS string) (u *testUser, server *conversation, address string) {
 	b.t.Helper()
 	text, _ := config.PresetText(preset)
-	return b.serveMachine(regexp.MustCompile(`drag_speed_mm_s = \S+`).ReplaceAllString(string(text), "drag_speed_mm_s = 1"), "0.4")
+	return b.serveMachine(regexp.MustCompile(`drag_speed_mm_s = \S+`).ReplaceAllString(string(text), "drag_speed_mm_s = "+dragSpeedMMS), "0.15")
 }
 
 func (b *browser) serveMachine(text, timeScale string) (u *testUser, server *conversation, address string) {

@@ -65,7 +65,7 @@ func TestHaltDropsTheSlowRequestsOfEveryTab(t *testing.T) {
 func TestHaltAndResumeAreAlwaysInReach(t *testing.T) {
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		needLinux(t)
-		u, server, _ := b.serveCrawling("tournament")
+		u, server, _ := b.serveCrawling("tournament", "5")
 		b.newGame("page", "page")
 		b.move("e2", "e4")
 		b.await("#magnet", "Magnet on")

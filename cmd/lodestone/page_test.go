@@ -125,7 +125,7 @@ func TestAMateIsAnnouncedOnceThePiecesShowIt(t *testing.T) {
 	needLongTests(t)
 	t.Parallel()
 	b := newBrowser(t)
-	u, _, _ := b.serveCrawling("lanes")
+	u, _, _ := b.serveCrawling("lanes", "15")
 	u.must("assume", "7k/8/6K1/8/8/8/8/R7 w - - 0 1")
 	b.move("a1", "a8")
 	b.await("#caption", "Making the move")
@@ -182,7 +182,7 @@ func TestTheBoardIsTakenFromAGUIOnlyAfterAQuestion(t *testing.T) {
 	needLongTests(t)
 	t.Parallel()
 	b := newBrowser(t)
-	u, _, _ := b.serveCrawling("lanes")
+	u, _, _ := b.serveCrawling("lanes", "5")
 	gui := u.start()
 	gui.send("position startpos")
 	for move := range strings.FieldsSeq("e4 d5 exd5 Qxd5 Nc3 Qa5 d4 Nf6 Nf3") {

@@ -2,11 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"lodestone/internal/action"
+	"lodestone/internal/game"
 	"lodestone/internal/game/player"
 	"lodestone/internal/service"
 	"lodestone/internal/service/client"
@@ -35,8 +35,8 @@ func (c *playCommand) Run(ctx context.Context, env *environment) (err error) {
 		WhiteName: c.WhiteName, BlackName: c.BlackName, Clock: c.Clock, Turned: c.Turned, Adaptive: c.Adaptive,
 	}
 	if c.Level != nil {
-		if body.Level = *c.Level; body.Level == 0 {
-			return errors.New("the level is from 1 to 8, not 0")
+		if body.Level = *c.Level; body.Level == 0 { // which the action would take for the one in force
+			return game.CheckLevel(0)
 		}
 	}
 	setup, err := body.Setup()

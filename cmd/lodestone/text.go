@@ -41,8 +41,12 @@ func typedLines(source io.Reader) <-chan string {
 	go func() {
 		defer close(typed)
 		lines := textfile.NewLines(source, queryLineBytes)
-		for line, err := lines.Next(); err == nil; line, err = lines.Next() {
-			typed <- line
+		for line, err := lines.Next(); err == nil || errors.Is(err, textfile.ErrTooLong); line, err = lines.Next() {
+			if err != nil {
+				fmt.Fprintln(os.Stderr, err)
+			} else {
+				typed <- line
+			}
 		}
 	}()
 	return typed

@@ -40,6 +40,14 @@ type Call struct {
 	Client *Client // nil for the page
 }
 
+// session is nil for the page.
+func (c Call) session() *game.Session {
+	if c.Client == nil {
+		return nil
+	}
+	return c.Client.Session
+}
+
 // Client is one connection to the socket.
 type Client struct {
 	*gui.Client

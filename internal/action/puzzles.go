@@ -21,12 +21,8 @@ var (
 )
 
 func startPuzzles(c Call, wish puzzles.Wish) (card puzzles.Card, err error) {
-	var client *game.Session
-	if c.Client != nil {
-		client = c.Client.Session
-	}
 	err = c.Games.Do(func(t *game.Table) error {
-		err := puzzles.Begin(t, wish, client)
+		err := puzzles.Begin(t, wish, c.session())
 		card, _ = t.Game.State.(puzzles.Card)
 		return err
 	})

@@ -6,7 +6,6 @@ import (
 	"lodestone/internal/chess/opening"
 	"lodestone/internal/chess/pgn"
 	"lodestone/internal/engine/review"
-	"lodestone/internal/game"
 	"lodestone/internal/game/modes/coach"
 	"lodestone/physical"
 )
@@ -101,11 +100,7 @@ func playMistakes(c Call, b MistakesBody) error {
 	if err != nil {
 		return err
 	}
-	var client *game.Session
-	if c.Client != nil {
-		client = c.Client.Session
-	}
-	return coach.PlayMistakes(c, c.Games, r, b.Whose, client)
+	return coach.PlayMistakes(c, c.Games, r, b.Whose, c.session())
 }
 
 func report(r *review.Review, g *pgn.Game) (*ReviewReport, error) {

@@ -18,7 +18,7 @@ var (
 	Reset  = button("reset", 0, func(c Call) error { return setUp(c, FENBody{"startpos"}) })
 	SetUp  = command("setup", 0, setUp)
 	// TakeUp goes on with an unfinished kept game.
-	TakeUp = command("take-up", 0, takeUp)
+	TakeUp = command("take-up", 0, func(c Call, b KeptBody) error { return c.Games.TakeUp(b.Kept, c.session()) })
 	// ReadFEN moves nothing.
 	ReadFEN = query("read-fen", 0, readFEN)
 	// Attend starts nothing, and has the client told of the game in hand.
@@ -71,14 +71,6 @@ func start(c Call, b GameBody) error {
 	return c.Games.Start(from, setup)
 }
 
-func takeUp(c Call, b KeptBody) error {
-	err := c.Games.TakeUp(b.Kept)
-	if err == nil && c.Client != nil {
-		c.Client.Attend()
-	}
-	return err
-}
-
 func playOn(c Call, b GameBody) error {
 	setup, err := b.Setup()
 	if err != nil {
@@ -92,10 +84,7 @@ func setUp(c Call, b FENBody) error {
 	if err != nil {
 		return err
 	}
-	if c.Client != nil {
-		return c.Client.Arrange(position)
-	}
-	return c.Games.Arrange(position)
+	return c.Games.Arrange(position, c.session())
 }
 
 // ReadPosition is a position as it was understood.

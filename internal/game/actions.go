@@ -23,10 +23,8 @@ func (m *Manager) start(from rules.Position, setup Setup, client *Session) error
 }
 
 // Arrange has the gantry set a position up for whoever moves first. The pieces face as they did, since turning them
-// round moves every one.
-func (m *Manager) Arrange(position rules.Position) error { return m.arrange(position, nil) }
-
-func (m *Manager) arrange(position rules.Position, client *Session) error {
+// round moves every one. The client, which may be nil, attends the game.
+func (m *Manager) Arrange(position rules.Position, client *Session) error {
 	return m.Do(func(t *Table) error { return t.Begin(rules.NewGame(position), Setup{Turned: t.Game.Turned}, client) })
 }
 

@@ -47,10 +47,15 @@ func (s Setup) Check() error {
 	if (s.Players[0] == player.Open) != (s.Players[1] == player.Open) {
 		return errors.New("name a player for each side, or for neither")
 	}
-	if s.Level < 0 || s.Level > config.MaxLevel {
-		return fmt.Errorf("the level is from 1 to %d, not %d", config.MaxLevel, s.Level)
+	return cmp.Or(CheckLevel(cmp.Or(s.Level, 1)), checkName(s.Names[0]), checkName(s.Names[1]), s.Clock.check())
+}
+
+// CheckLevel returns an error if the engine has no such level.
+func CheckLevel(level int) error {
+	if level < 1 || level > config.MaxLevel {
+		return fmt.Errorf("the level is from 1 to %d, not %d", config.MaxLevel, level)
 	}
-	return cmp.Or(checkName(s.Names[0]), checkName(s.Names[1]), s.Clock.check())
+	return nil
 }
 
 // checkName refuses what a kept game could not give back as it was.

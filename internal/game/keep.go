@@ -20,6 +20,7 @@ const (
 	// resumeTag holds what an unfinished game needs to be taken up: the tag's version, each side's kind of player, the
 	// level, and each clock in milliseconds.
 	resumeTag, resumeForm = "LodestoneResume", "1 %s %s %d %d %d"
+	adaptiveTag           = "LodestoneAdaptive" // of an unfinished game whose level adapts
 	openSeat              = "open"
 	someone, nobodyKnown  = "Player", "?"
 )
@@ -105,6 +106,9 @@ func (g *Game) tags() (tags []pgn.Tag) {
 	if !g.Result.Over() && g.hasOwnSeats() {
 		left := g.Clock.Left
 		add(resumeTag, fmt.Sprintf(resumeForm, cmp.Or(g.Players[0], openSeat), cmp.Or(g.Players[1], openSeat), g.Level, left[0].Milliseconds(), left[1].Milliseconds()))
+		if g.Adaptive {
+			add(adaptiveTag, "1")
+		}
 		add(seatTags[0], g.Names[0])
 		add(seatTags[1], g.Names[1])
 	}
@@ -142,9 +146,9 @@ func (g *Game) credit() {
 	}
 }
 
-// putAway sees that the archive has all of the game in hand, since the saved game is about to be another. Its clock may
+// finishKeeping sees that the archive has all of the game in hand, since the saved game is about to be another. Its clock may
 // have run since the last move, and its file may have been overwritten by a backup.
-func (t *Table) putAway() {
+func (t *Table) finishKeeping() {
 	t.archive.Flush()
 	g := &t.Game
 	if g.Kept == nil {

@@ -32,7 +32,7 @@ func (b *table) copyIn(from string, to ...string) string {
 
 func (b *table) reset() {
 	b.t.Helper()
-	require.NoError(b.t, b.games.Arrange(rules.Start()))
+	require.NoError(b.t, b.games.Arrange(rules.Start(), nil))
 	b.rest()
 }
 
@@ -118,7 +118,7 @@ func TestWhatPeopleWriteInTheArchiveIsLeftAlone(t *testing.T) {
 		b.enter("c4")
 		b.kept()
 		theirs += write("000003.pgn", "[Date \"2020.01.01\"]\n[Time \"10:00:00\"]\n[WhiteElo \"1500\"]\n\n1. a3 *\n\n")
-		require.NoError(t, b.games.TakeUp(3))
+		require.NoError(t, b.games.TakeUp(3, nil))
 		b.enter("a6")
 		assert.True(t, strings.HasPrefix(b.kept(), theirs))
 		assert.Regexp(t, `1\. c4 \*.*1\. a3 a6 \*$`, b.keptText(), "the game that was overwritten is kept again")
@@ -226,9 +226,9 @@ func TestAnUnfinishedGameIsTakenUpAsItWasLeft(t *testing.T) {
 		assert.False(t, b.status().InProgress())
 		b.restart()
 
-		require.ErrorContains(t, b.games.TakeUp(2), "is over")
-		require.ErrorContains(t, b.games.TakeUp(3), "no kept game 3")
-		require.NoError(t, b.games.TakeUp(1))
+		require.ErrorContains(t, b.games.TakeUp(2, nil), "is over")
+		require.ErrorContains(t, b.games.TakeUp(3, nil), "no kept game 3")
+		require.NoError(t, b.games.TakeUp(1, nil))
 		time.Sleep(time.Hour)
 		after := b.rest().Game
 		assert.Equal(t, []any{before.Game.Moves.String(), setup.Players, setup.Names, 2, setup.Clock},
@@ -238,6 +238,17 @@ func TestAnUnfinishedGameIsTakenUpAsItWasLeft(t *testing.T) {
 		b.enter(after.Moves.Position().Moves()[0].String())
 		_, played, _ := strings.Cut(strings.TrimSuffix(kept, " *"), `"] 1. `)
 		assert.Equal(t, 1, strings.Count(b.keptText(), played), "it goes on in its own file, with its clocks")
+	})
+}
+
+func TestAGameWhoseLevelAdaptsIsTakenUpSo(t *testing.T) {
+	t.Parallel()
+	onTable(t, "lanes", "", func(b *table) {
+		b.start("startpos", game.Setup{Adaptive: true})
+		b.enter("e4")
+		b.reset()
+		require.NoError(t, b.games.TakeUp(1, nil))
+		assert.True(t, b.rest().Game.Adaptive)
 	})
 }
 
@@ -280,7 +291,7 @@ func TestAKeptGameOfTheFirstReleaseIsTakenUp(t *testing.T) {
 	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		b.copyIn(release1+"/games/000002.pgn", "games", "000002.pgn")
-		require.NoError(t, b.games.TakeUp(2))
+		require.NoError(t, b.games.TakeUp(2, nil))
 		g := b.enter("a3").Game
 		assert.Equal(t, []any{[2]player.Kind{player.Page, player.Engine}, 3, 4, 10 * time.Minute}, []any{g.Players, g.Level, g.Moves.Ply(), g.Clock.Base})
 		assert.Equal(t, 1, strings.Count(b.kept(), "1. e4"))

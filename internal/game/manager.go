@@ -171,7 +171,6 @@ type Status struct {
 	Ply        int
 
 	GUIs    int    // clients that have sent a game
-	Locked  bool   // one of them plays in the board's, so that nobody else may
 	Engine  string // why the chosen engine is not the one playing
 	Unsaved string // why the game could not be read or saved
 }
@@ -187,14 +186,13 @@ func (m *Manager) Status() (s Status, gameChanged, boardChanged <-chan struct{})
 	if s.Refused = t.reader.refused; s.Ply == 0 {
 		s.LastResult = t.lastResult
 	}
-	s.Locked = s.Policy.Locked != nil
 	for session := range t.sessions {
 		s.Engine = cmp.Or(s.Engine, session.engineProblem)
 		if session.HasGame {
 			s.GUIs++
 		}
 	}
-	if err := t.engine.Problem(); err != nil && !s.Locked {
+	if err := t.engine.Problem(); err != nil && s.Policy.Locked == nil {
 		s.Engine = cmp.Or(s.Engine, err.Error())
 	}
 	if t.unsaved != nil {

@@ -16,7 +16,7 @@ import (
 	"lodestone/physical"
 )
 
-// restore takes up the saved game, and squares it with the archive and the journal. Any of them may be the newest: a
+// restore takes up the saved game, and reconciles it with the archive and the journal. Any of them may be the newest: a
 // crash can come between two writes, a full disk can fail one, and a backup can bring an old one back.
 func (t *Table) restore() {
 	status := t.BoardStatus()
@@ -37,7 +37,7 @@ func (t *Table) restore() {
 	if g.Moves.Ply() == 0 && g.Both(player.Open) {
 		g.Level, g.machineLevel = t.levelInForce(g), t.Config.Game.Level
 	}
-	t.squareWithArchive()
+	t.reconcileArchive()
 	stands := func(step *rules.Game) bool { return g.placement(step.Position()) == standing }
 	moves, holds := g.Moves, t.Policy().Holds != nil
 	switch {
@@ -67,8 +67,8 @@ func (t *Table) wanted(status board.Status) physical.Placement {
 	return standing
 }
 
-// squareWithArchive adds what the archive lacks of the saved game, and takes nothing away from it.
-func (t *Table) squareWithArchive() {
+// reconcileArchive adds what the archive lacks of the saved game, and takes nothing away from it.
+func (t *Table) reconcileArchive() {
 	g := &t.Game
 	if g.Kept == nil {
 		return

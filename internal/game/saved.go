@@ -12,7 +12,6 @@ import (
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/archive"
 	"lodestone/internal/game/player"
-	"lodestone/internal/machine/config"
 	"lodestone/internal/sys/atomicfile"
 )
 
@@ -87,7 +86,7 @@ func (s saved) game() (g Game, err error) {
 	if s.Version < 1 || s.Version > savedVersion {
 		return g, fmt.Errorf("it is version %d, and this Lodestone reads up to version %d", s.Version, savedVersion)
 	}
-	if s.Level < 0 || s.Level > config.MaxLevel || !slices.Contains([]string{"", WhiteWins, BlackWins, Draw, NoScore}, s.Score) {
+	if CheckLevel(cmp.Or(s.Level, 1)) != nil || !slices.Contains([]string{"", WhiteWins, BlackWins, Draw, NoScore}, s.Score) {
 		return g, fmt.Errorf("no game has the level %d and the score %.20q", s.Level, s.Score)
 	}
 	g = Game{

@@ -80,9 +80,6 @@ func (s *Session) Tell(e Event) {
 // Start is the manager's, and the client attends the game.
 func (s *Session) Start(from rules.Position, setup Setup) error { return s.Games.start(from, setup, s) }
 
-// Arrange is the manager's, and the client attends the game.
-func (s *Session) Arrange(position rules.Position) error { return s.Games.arrange(position, s) }
-
 // Attend has the client told of what happens from now on in the game in hand.
 func (s *Session) Attend() { s.Games.Update(func(t *Table) { t.Admit(s) }) }
 

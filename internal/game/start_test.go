@@ -49,7 +49,7 @@ func TestAfterASetUpTheMoverHasTheSeat(t *testing.T) {
 	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		b.start("startpos", players(player.Hand, player.Engine))
-		require.NoError(t, b.games.Arrange(moves(t, "e2e4").Position()))
+		require.NoError(t, b.games.Arrange(moves(t, "e2e4").Position(), nil))
 		side, _ := new(b.rest().Game).Person()
 		assert.Equal(t, physical.Black, side)
 		assert.Equal(t, [2]player.Kind{player.Engine, player.Page}, b.enter("e5").Game.Players)
@@ -163,7 +163,7 @@ func TestAPawnThatAResetBringsHomeStandsInForNothing(t *testing.T) {
 	onTable(t, "lanes", "", func(b *table) {
 		b.start("startpos", twoPeople)
 		b.enter("e4 e5 Be2 Qe7")
-		require.NoError(t, b.games.Arrange(rules.Start()))
+		require.NoError(t, b.games.Arrange(rules.Start(), nil))
 		b.until("it rests", func(s game.Status) bool {
 			require.Empty(b.t, s.Board.StandIns)
 			return s.Board.State == board.AtRest

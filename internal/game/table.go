@@ -2,7 +2,6 @@ package game
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -10,7 +9,6 @@ import (
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/archive"
 	"lodestone/internal/game/player"
-	"lodestone/internal/machine/config"
 	"lodestone/pathing"
 	"lodestone/physical"
 )
@@ -121,7 +119,7 @@ func (t *Table) Replace(moves *rules.Game, setup Setup) {
 		}
 	}
 	t.Publish(Event{Kind: Replaced, Err: setup.cause})
-	t.putAway()
+	t.finishKeeping()
 	t.setMode(setup.Mode, setup.State)
 	was, g := t.Game, &t.Game
 	*g = Game{
@@ -166,8 +164,8 @@ func (t *Table) levelInForce(last *Game) int {
 
 // SetLevel changes the level from the engine's next move on, in later games too.
 func (t *Table) SetLevel(level int) error {
-	if level < 1 || level > config.MaxLevel {
-		return fmt.Errorf("the level is from 1 to %d, not %d", config.MaxLevel, level)
+	if err := CheckLevel(level); err != nil {
+		return err
 	}
 	t.Game.credit()
 	t.Game.Level, t.Game.Adaptive, t.Game.machineLevel = level, false, t.Config.Game.Level

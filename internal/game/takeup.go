@@ -11,21 +11,21 @@ import (
 )
 
 // TakeUp gives the board to an unfinished kept game, with its players, level and clocks. The clock waits for a move.
-func (m *Manager) TakeUp(number int) error {
-	return m.Do(func(t *Table) error { return t.TakeUp(number) })
+func (m *Manager) TakeUp(number int, client *Session) error {
+	return m.Do(func(t *Table) error { return t.TakeUp(number, client) })
 }
 
 // TakeUp is the Manager's.
-func (t *Table) TakeUp(number int) error {
+func (t *Table) TakeUp(number int, client *Session) error {
 	if err := t.MayBegin(); err != nil {
 		return err
 	}
-	t.putAway()
+	t.finishKeeping()
 	moves, setup, err := t.reopen(number)
 	if err != nil {
 		return err
 	}
-	return t.Begin(moves, setup, nil)
+	return t.Begin(moves, setup, client)
 }
 
 // reopen returns how to go on with a kept game.
@@ -42,7 +42,7 @@ func (t *Table) reopen(number int) (*rules.Game, Setup, error) {
 		r.Key = archive.Key{Began: time.Now()}
 	}
 	setup, left := resumption(r, tags)
-	setup.Turned = t.Game.Turned
+	setup.Turned, setup.Adaptive = t.Game.Turned, tags[adaptiveTag] != ""
 	setup.adjust = func(g *Game) {
 		g.Key, g.Kept, g.notes, g.program = r.Key, r.Moves, r.Notes, tags["Engine"]
 		if g.Clock.Held = g.Clock.IsSet(); min(left[0], left[1]) > 0 {

@@ -72,9 +72,9 @@ func describeGame(s game.Status, sheets *scoreSheets) gameState {
 	g, position := &s.Game, s.Game.Moves.Position()
 	described := gameState{
 		Moves: sheets.played.follow(g.Moves), Legal: []string{}, Castles: map[string]string{}, Caption: caption(s),
-		Playable: !s.Locked && !s.Board.Fault.Stands(), Watching: g.Both(player.Engine),
+		Playable: s.Policy.Locked == nil && !s.Board.Fault.Stands(), Watching: g.Both(player.Engine),
 		Mode: g.Mode, State: g.State, Number: g.Number, FEN: s.FEN, Turn: position.Turn().String(), Over: g.Result.Over(), Final: s.Final(),
-		InProgress: s.InProgress() && s.Policy.Holds == nil, Locked: s.Locked, Turned: g.Turned, Level: g.Level, Adaptive: g.Adaptive,
+		InProgress: s.InProgress() && s.Policy.Holds == nil, Locked: s.Policy.Locked != nil, Turned: g.Turned, Level: g.Level, Adaptive: g.Adaptive,
 		Seats: each(sides, func(side physical.Colour) seat { return describeSeat(g, side) }),
 	}
 	if g.Moves.Ply() > 0 {
@@ -147,7 +147,7 @@ func caption(s game.Status) string {
 		return "Waiting for the board"
 	case errors.Is(refusal, game.ErrSettingUp):
 		return "Setting up"
-	case s.Locked:
+	case s.Policy.Locked != nil:
 		return "Following a GUI"
 	case replay.Of(g).Script != nil:
 		return replayCaption(s)

@@ -161,7 +161,7 @@ func ended(s game.Status, e game.Event) []Announcement {
 	if position := g.Moves.Position(); position.InCheck() && len(position.Moves()) == 0 {
 		result = about(g, Result, result.Text, position.King(position.Turn()))
 	}
-	if s.Board.Felt == nil || !isLocal(g) && !g.HasPerson() || g.Both(player.Engine) || s.Locked {
+	if s.Board.Felt == nil || !isLocal(g) && !g.HasPerson() || g.Both(player.Engine) || s.Policy.Locked != nil {
 		return []Announcement{result}
 	}
 	return []Announcement{result, about(g, Note, "To play again, put both kings in the centre.")}

@@ -105,7 +105,7 @@ func (m *menu) ifRepeated(s game.Status, purpose string, do func() error) error 
 
 func (m *menu) help(ctx context.Context) error {
 	switch s, _, _ := m.games.Status(); {
-	case s.Policy.Remote, s.Locked, s.Game.Result.Over():
+	case s.Policy.Remote, s.Policy.Locked != nil, s.Game.Result.Over():
 		return nil
 	case s.Game.Mode == puzzles.Name:
 		return m.ifRepeated(s, "for the solution", func() error { return puzzles.ShowSolution(m.games) })

@@ -67,7 +67,7 @@ func (m *menu) resume(ctx context.Context, s game.Status, how game.Yes, f board.
 
 // challengeIn returns one that may be accepted from the board, which is never at the cost of a game.
 func challengeIn(account lichess.Status, s game.Status) (lichess.Entry, bool) {
-	inPlay := !s.Game.Result.Over() && (s.Ply > 0 || s.Policy.Fixed != nil || s.Locked)
+	inPlay := !s.Game.Result.Over() && (s.Ply > 0 || s.Policy.Fixed != nil || s.Policy.Locked != nil)
 	if account.Lobby == nil || account.Doing != "" || inPlay {
 		return lichess.Entry{}, false
 	}

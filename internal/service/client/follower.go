@@ -146,10 +146,8 @@ func (f *Follower) Follow(game *rules.Game) {
 			for _, step := range game.Since(f.game.Ply()) {
 				news.Moves = append(news.Moves, step.Last().String())
 			}
-		} else {
-			if news.Game = game.String(); f.game != nil {
-				f.side = nil
-			}
+		} else if news.Game = game.String(); f.game != nil {
+			f.side = nil
 		}
 		f.game = game
 		if f.client != nil && !f.client.Served() && service.Running(f.home) {

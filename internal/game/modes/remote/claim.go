@@ -113,6 +113,6 @@ func (c *Claim) GiveBack() {
 			return nil
 		}
 		t.Game.Turned = c.turned
-		return t.TakeUp(c.displaced)
+		return t.TakeUp(c.displaced, nil)
 	})
 }
