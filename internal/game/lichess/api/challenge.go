@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // DeclineReason is what a challenger is told.
@@ -26,7 +27,7 @@ var ErrDeclined = errors.New("the challenge was declined or withdrawn")
 // Seek looks for an opponent. A real-time seek lasts only as long as the call, which returns nil when the seek was
 // matched or has lapsed: only the event stream says which. A correspondence seek is posted, and stays.
 func (c *Client) Seek(ctx context.Context, terms Terms) error {
-	r := request{method: http.MethodPost, path: "/api/board/seek", form: terms.seekForm()}
+	r := request{method: http.MethodPost, path: "/api/board/seek", form: terms.form("time", "increment", time.Minute)}
 	if !terms.RealTime() {
 		return c.call(ctx, r, nil)
 	}

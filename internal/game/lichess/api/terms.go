@@ -108,8 +108,6 @@ func (t Terms) form(timeKey, incrementKey string, unit time.Duration) url.Values
 	return form
 }
 
-func (t Terms) seekForm() url.Values { return t.form("time", "increment", time.Minute) }
-
 func (t Terms) challengeForm() url.Values {
 	return t.form("clock.limit", "clock.increment", time.Second)
 }

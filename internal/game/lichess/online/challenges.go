@@ -18,9 +18,6 @@ const RematchTime = 5 * time.Minute
 
 // Accept takes up a challenge, and returns its game.
 func (l *Lobby) Accept(ctx context.Context, id string) (api.Game, error) {
-	if s, _ := l.state.Get(); s.Refused != nil && s.Refused.ID == id {
-		return api.Game{}, s.Refused.Unplayable
-	}
 	return l.findGame(ctx, func(g api.Game) bool { return g.ID == id }, func(ctx context.Context) error {
 		return l.forgetIfLapsed(id, l.client.Accept(ctx, id))
 	})

@@ -72,15 +72,6 @@ func (l *Lobby) Await(ctx context.Context, test func(LobbyState) bool) (LobbySta
 	return s, ErrNotConnected
 }
 
-// Join takes up one of the games. The match does not depend on the lobby.
-func (l *Lobby) Join(ctx context.Context, game api.Game) (*Match, error) {
-	if game.Unplayable != nil {
-		return nil, game.Unplayable
-	}
-	s, _ := l.state.Get()
-	return Join(ctx, l.client, s.Account.ID, game.ID), nil
-}
-
 // Refresh returns once a new connection has repeated all that is current. The open one may be dead and not
 // show it, and a challenge may lapse with no event.
 func (l *Lobby) Refresh(ctx context.Context) {

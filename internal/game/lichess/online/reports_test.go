@@ -168,14 +168,12 @@ func TestReport11AGameTooFastForABoardIsRefused(t *testing.T) {
 		id := w.server.Challenge(fake.GameOptions{Time: time.Minute})
 		assert.Empty(w, now(l).Incoming)
 		assert.Len(w, w.server.Requests(id+"/decline reason=tooFast"), 1)
-		_, err := l.Accept(w.Context(), id)
-		assert.ErrorContains(w, err, "too fast")
+		assert.ErrorContains(w, now(l).Refused.Unplayable, "too fast")
 
 		w.server.StartGame(fake.GameOptions{Time: 5 * time.Minute, Source: "lobby"}) // only its compat says so
 		_, found := now(l).Next()
 		assert.False(w, found)
-		_, err = l.Join(w.Context(), now(l).Games[0])
-		assert.ErrorContains(w, err, "too fast")
+		assert.ErrorContains(w, now(l).Games[0].Unplayable, "too fast")
 	})
 }
 
