@@ -22,7 +22,7 @@ type Claim struct {
 	number    int         // of the game that may be replaced
 	moves     *rules.Game // as that stood
 	displaced int         // the kept game that people were playing before Seek; 0 for none
-	turned    bool        // that game was
+	turned    bool        // the pieces were turned round in that one
 }
 
 // Claim is to the board as it is now.
