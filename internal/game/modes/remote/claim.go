@@ -109,10 +109,14 @@ func (c *Claim) EndSeek() { _ = c.do(func(t *game.Table) error { return release(
 func (c *Claim) GiveBack() {
 	_ = c.do(func(t *game.Table) error {
 		_ = release(t, Sought) // Seek may have done so
-		if c.displaced == 0 || t.Game.Key.Number == c.displaced || t.MayBegin() != nil {
+		if c.displaced == 0 || t.Game.Key.Number == c.displaced {
 			return nil
 		}
-		t.Game.Turned = c.turned
-		return t.TakeUp(c.displaced, nil)
+		standing := t.Game.Turned
+		t.Game.Turned = c.turned // which TakeUp keeps
+		if t.TakeUp(c.displaced, nil) != nil {
+			t.Game.Turned = standing
+		}
+		return nil
 	})
 }
