@@ -51,6 +51,7 @@ func aGameIsEndedOnlyAfterAQuestionAndTakenUpAgain(b *browser, _ served) {
 	b.click("#open-library")
 	b.await("#games li", "<b>Ann – Bö")
 	b.await("#games li", "2 moves · unfinished")
+	b.until(`document.activeElement.id === "library-heading"`) // and no field, whose keyboard would cover the list
 	b.shootOnAll("unfinished")
 	b.click("#games .take-up")
 	b.await("#moves .current", "Nf3")

@@ -20,6 +20,9 @@ import (
 // recentGames is how far back a game is looked for whose number is not known.
 const recentGames = 20
 
+// scratchSuffix ends the name of a file that lasts only while a game is being written.
+const scratchSuffix = ".new"
+
 // Archive is a directory of games. Several processes may share it.
 type Archive struct{ dir string }
 
@@ -94,38 +97,40 @@ func (a Archive) find(key Key) (Entry, error) {
 	return a.entry(0), err
 }
 
-// add claims the next number with an empty file, which keeps other processes from it, and then fills that.
+// add writes a game under the next number. A file of another name keeps other processes from that meanwhile.
 func (a Archive) add(text []byte) (int, error) {
 	numbers, err := a.Numbers()
 	if err = errors.Join(err, os.MkdirAll(a.dir, 0o700)); err != nil {
 		return 0, err
 	}
 	for number := slices.Max(append(numbers, 0)) + 1; ; number++ {
-		file, err := os.OpenFile(a.path(number), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		claim, err := os.OpenFile(a.path(number)+".claim"+scratchSuffix, os.O_CREATE|os.O_EXCL, 0o600)
 		if errors.Is(err, fs.ErrExist) {
 			continue
 		} else if err != nil {
 			return 0, err
 		}
-		if err := errors.Join(file.Close(), atomicfile.Write(a.path(number), text)); err != nil {
-			return 0, errors.Join(err, os.Remove(a.path(number)))
+		defer os.Remove(claim.Name())
+		_ = claim.Close()
+		if _, err := os.Lstat(a.path(number)); err != nil {
+			return number, atomicfile.Write(a.path(number), text)
 		}
-		return number, nil
 	}
 }
 
-// Sweep removes what a process leaves if it is killed in Put.
+// Sweep removes what a process leaves if it is killed in Put. The first release left an empty game at the end.
 func (a Archive) Sweep() {
 	entries, _ := os.ReadDir(a.dir)
 	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), ".pgn.new") {
+		if strings.HasSuffix(entry.Name(), scratchSuffix) {
 			_ = os.Remove(filepath.Join(a.dir, entry.Name()))
 		}
 	}
 	numbers, _ := a.Numbers()
-	for _, number := range last(numbers, recentGames) {
-		if info, err := os.Stat(a.path(number)); err == nil && info.Size() == 0 {
-			_ = os.Remove(a.path(number))
+	for _, number := range slices.Backward(numbers) {
+		if info, err := os.Stat(a.path(number)); err != nil || info.Size() > 0 {
+			return
 		}
+		_ = os.Remove(a.path(number))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -38,13 +39,25 @@ func TestAFileIsReplacedOnlyByItsOwnGame(t *testing.T) {
 	}
 }
 
+func TestGamesThatBeginAtOnceEachGetANumber(t *testing.T) {
+	a := In(t.TempDir())
+	var writers sync.WaitGroup
+	for id := range strings.SplitSeq("abcdefgh", "") {
+		writers.Go(func() { put(t, a, record(t, id, "e2e4")) })
+	}
+	writers.Wait()
+	numbers, _ := a.Numbers()
+	files, _ := os.ReadDir(a.dir)
+	assert.Equal(t, []int{8, 8}, []int{len(numbers), len(files)})
+}
+
 func TestADamagedGameIsNamedAndCostsNoOther(t *testing.T) {
 	a := In(t.TempDir())
 	put(t, a, record(t, "one", "e2e4"))
 	put(t, a, record(t, "two", "d2d4"))
 	first, _ := a.Text(1)
 	second, _ := a.Text(2)
-	for _, damage := range [][]byte{make([]byte, 170), first[:len(first)-4], append(first[:40:40], make([]byte, 99)...), []byte("hello *")} {
+	for _, damage := range [][]byte{{}, make([]byte, 170), first[:len(first)-4], append(first[:40:40], make([]byte, 99)...), []byte("hello *")} {
 		require.NoError(t, os.WriteFile(a.path(1), damage, 0o600))
 		var all bytes.Buffer
 		assert.ErrorContains(t, a.Export(&all), "game 1 is damaged")

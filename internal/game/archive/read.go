@@ -30,7 +30,7 @@ type Entry struct {
 
 func (a Archive) entry(number int) Entry {
 	text, err := os.ReadFile(a.path(number))
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(text) == 0 { // an empty file is a number that has been claimed
+	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%w %d", errNoGame, number)
 	}
 	if err != nil {
