@@ -50,6 +50,12 @@ func (l *lexer) tag(t token) token {
 		l.skipLine()
 		return t.as(fault, fmt.Sprintf("a tag is over %d bytes", maxTagBytes))
 	}
+	if name, value, ok := plainTag(ahead); ok {
+		t.value, t.quoted = textfile.Printable(string(value)), true
+		t = t.as(tag, canonicalName(string(name)))
+		l.skipBytes(len(name) + len(value) + len(`[ ""]`))
+		return t
+	}
 	if at := tagStart.FindIndex(ahead[1:]); at != nil {
 		ahead = ahead[:1+at[0]]
 	}
@@ -71,6 +77,14 @@ func (l *lexer) tag(t token) token {
 		t.value = strings.Trim(t.value, " '\u2018\u2019\u201c\u201d\u201e")
 	}
 	return t.as(tag, canonicalName(parts[1]+parts[2]))
+}
+
+// plainTag reads a line that is one tag with nothing odd in it. The patterns would take most of the time of a long list.
+func plainTag(ahead []byte) (name, value []byte, ok bool) {
+	line, _, _ := bytes.Cut(ahead[1:], []byte("\n"))
+	name, value, _ = bytes.Cut(line, []byte(` "`))
+	value, ok = bytes.CutSuffix(value, []byte(`"]`))
+	return name, value, ok && len(name) > 0 && !bytes.ContainsAny(name, `"[] `) && !bytes.ContainsAny(value, `"[\`)
 }
 
 // tagsAfter looks ahead at the tags that follow one, as far as a blank line or the next of its name.
