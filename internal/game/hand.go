@@ -64,7 +64,7 @@ func (t *Table) handOptions() (o recognise.Options) {
 	} else if !o.Takebacks {
 		o.ByHand = [2]bool{}
 	}
-	o.Takebacks, o.Confirm = o.Takebacks && !policy.NoTakebacks, t.Config.Sensors.Confirm
+	o.Takebacks, o.Confirm = o.Takebacks && policy.Fixed == nil && !t.Final(), t.Config.Sensors.Confirm
 	return o
 }
 

@@ -35,18 +35,17 @@ var ErrLapsed = errors.New("the game has lapsed")
 // Policy is how a game differs, at one moment, from one that people play here. Each error is a reason to refuse.
 type Policy struct {
 	Holds  error // no other game may take the board
-	Fixed  error // the seats and the moves may not be changed
+	Fixed  error // the seats and the moves may not be changed, so pieces that are moved back are no takeback
 	Locked error // a client plays the game: people may not touch it, though they may start another
 	NoMove error // no person may move
 
-	AwaitsHand  bool // although it is locked, the side to move does so on the board
-	NoTakebacks bool // pieces that are moved back are no takeback
-	Remote      bool // it is played elsewhere: the mode runs the clock, and a move does not wait for the gantry
-	OwnResult   bool // the moves do not end it: only Table.End does
-	Reopens     bool // a person may play on past a result that the moves do not show
-	Browses     bool // going back may be only a look, so the later moves stay kept
-	Unkept      bool // it is left out of the archive
-	Paused      bool // the engine's move and the clock wait
+	AwaitsHand bool // although it is locked, the side to move does so on the board
+	Remote     bool // it is played elsewhere: the mode runs the clock, and a move does not wait for the gantry
+	OwnResult  bool // the moves do not end it: only Table.End does
+	Reopens    bool // a person may play on past a result that the moves do not show
+	Browses    bool // going back may be only a look, so the later moves stay kept
+	Unkept     bool // it is left out of the archive
+	Paused     bool // the engine's move and the clock wait
 
 	Strength float64 // of the engine, between two levels; 0 for the game's level
 

@@ -35,7 +35,7 @@ func (s slip) String() string { return "wrong " + s.Move.String() }
 func (drill) Name() string { return "drill" }
 
 func (drill) Policy(t *game.Table) game.Policy {
-	p := game.Policy{Unkept: true, NoTakebacks: true}
+	p := game.Policy{Unkept: true}
 	if t.Game.ToMove() == player.Script {
 		p.NoMove = game.ErrTheirTurn
 	}

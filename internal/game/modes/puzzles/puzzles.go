@@ -48,7 +48,7 @@ func (*mode) Name() string { return Name }
 
 func (*mode) Policy(t *game.Table) game.Policy {
 	g, r := &t.Game, runOf(&t.Game)
-	p := game.Policy{Fixed: errInPuzzle, NoTakebacks: true, OwnResult: true, Unkept: true, Caption: r.caption(g, t.BoardStatus())}
+	p := game.Policy{Fixed: errInPuzzle, OwnResult: true, Unkept: true, Caption: r.caption(g, t.BoardStatus())}
 	switch {
 	case g.Result.Over():
 	case r.Stage == finished:

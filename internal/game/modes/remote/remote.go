@@ -111,7 +111,7 @@ func (*Mode) Name() string { return name }
 // Policy implements game.Mode.
 func (*Mode) Policy(t *game.Table) game.Policy {
 	g, o := &t.Game, Of(&t.Game)
-	p := game.Policy{Remote: true, OwnResult: true, NoTakebacks: true, Unkept: o.Mode != Played, Tags: o.tags()}
+	p := game.Policy{Remote: true, OwnResult: true, Unkept: o.Mode != Played, Tags: o.tags()}
 	switch {
 	case g.Result.Over():
 	case o.Mode == Sought:
