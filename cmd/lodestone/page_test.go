@@ -234,7 +234,7 @@ func TestTapsStandForAHandWhileAPieceIsAskedFor(t *testing.T) {
 		b.await("#moves", move[0])
 	}
 	b.click("#reset", answerYes)
-	b.await("#instruction", "on d7")
+	b.await("#instruction", "put back the pieces that are drawn")
 	b.click(square("d7"))
 	b.await("#activity", "At rest")
 }
