@@ -39,5 +39,15 @@ func TestTheCoachHelpsAndReviewsOnThePage(t *testing.T) {
 		b.click(`[data-again="white"]`)
 		b.awaitGone("#dialogs")
 		b.await("aside", "Find a better move")
+		b.shoot("mistake")
+
+		b.click("#open-library")
+		b.await("#games", "Player")
+		b.paste("#pgn", `[White "Ada"][FEN "7k/8/5K2/8/8/8/8/6Q1 w"] 1. Qg6`)
+		b.click("#read-pgn")
+		b.await("#games", "Ada")
+		b.shoot("pasted")
+		b.click("#games .review")
+		b.await("#review-move", "Qg7# was best")
 	})
 }

@@ -148,7 +148,7 @@ func TestAReplayIsChosenSteppedAndPlayedOn(t *testing.T) {
 		u, _, _ := b.servePage("lanes", "", "0")
 		b.click("#open-library")
 		b.paste("#pgn", "1. e5")
-		b.click("#read-pgn")
+		b.click("#read-pgn", "#games button")
 		b.await("#toast", "move 1")
 
 		file := filepath.Join(u.dir, "games.pgn")

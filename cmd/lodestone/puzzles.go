@@ -50,8 +50,7 @@ func (c *puzzlesCommand) Run(ctx context.Context, env *environment) error {
 		}
 	}
 	return followGame(ctx, options, func(ctx context.Context, board *client.Client) error {
-		_, err := action.StartPuzzles.Ask(ctx, board, wish)
-		return err
+		return action.StartPuzzles.Do(ctx, board, wish)
 	})
 }
 

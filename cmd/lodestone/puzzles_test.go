@@ -24,6 +24,7 @@ func TestPuzzlesAreTypedAtTheCommandLine(t *testing.T) {
 	assert.Contains(t, run.expect("Read"), "2 puzzles from mine.csv, and passed over 1 bad one. The first is line 2")
 	assert.Equal(t, "puzzle back 2r3k1/p4ppp/8/8/8/8/4RPPP/4R1K1 b - - 0 1", run.expect("puzzle"))
 	run.expect("move a7a5")
+	assert.Contains(t, u.must("status"), "game:    Puzzle 1 of 1, rated 1000")
 	run.send("Re7", "Re8", "e1e8")
 	for _, line := range []string{"wrong e2e7", "move e2e8", "move c8e8", "move e1e8", "solved back", "0 of 1"} {
 		run.expect(line)

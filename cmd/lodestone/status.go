@@ -13,6 +13,7 @@ import (
 	"lodestone/internal/board"
 	"lodestone/internal/engine"
 	"lodestone/internal/game"
+	"lodestone/internal/game/modes/puzzles"
 	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/words"
 	"lodestone/internal/service"
@@ -125,7 +126,9 @@ func dragProgress(s board.Status) string {
 func printGame(s game.Status) {
 	g := s.Game
 	line := fmt.Sprintf("%s against %s", cmp.Or(g.Players[physical.White], "anyone"), cmp.Or(g.Players[physical.Black], "anyone"))
-	if remote.Of(&g).Mode == "" {
+	if g.Mode == puzzles.Name {
+		line = game.StateOf[puzzles.Card](&g, puzzles.Name).Title
+	} else if remote.Of(&g).Mode == "" {
 		line += fmt.Sprint(", level ", g.Level)
 		if g.Adaptive {
 			line += " and adapting"

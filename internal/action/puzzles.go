@@ -3,7 +3,6 @@ package action
 import (
 	"slices"
 
-	"lodestone/internal/game"
 	"lodestone/internal/game/modes/puzzles"
 	"lodestone/internal/game/modes/puzzles/progress"
 	"lodestone/internal/game/modes/puzzles/stock"
@@ -11,23 +10,13 @@ import (
 
 // The actions of puzzles. A move is entered as in any game.
 var (
-	// StartPuzzles replies with the state that the game then has.
-	StartPuzzles = query("puzzles/start", 0, startPuzzles)
+	StartPuzzles = command("puzzles/start", 0, func(c Call, wish puzzles.Wish) error { return puzzles.Start(c.Games, wish, c.session()) })
 	ShowSolution = button("puzzles/solution", 0, func(c Call) error { return puzzles.ShowSolution(c.Games) })
 	SkipPuzzle   = button("puzzles/skip", 0, func(c Call) error { return puzzles.Skip(c.Games) })
 	StopPuzzles  = button("puzzles/stop", 0, func(c Call) error { return puzzles.Stop(c.Games) })
 	// ListPuzzleChoices moves nothing.
 	ListPuzzleChoices = query("puzzles/choices", 0, listPuzzleChoices)
 )
-
-func startPuzzles(c Call, wish puzzles.Wish) (card puzzles.Card, err error) {
-	err = c.Games.Do(func(t *game.Table) error {
-		err := puzzles.Begin(t, wish, c.session())
-		card, _ = t.Game.State.(puzzles.Card)
-		return err
-	})
-	return card, err
-}
 
 // PuzzleChoices is what a wish for puzzles may name.
 type PuzzleChoices struct {

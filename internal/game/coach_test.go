@@ -121,9 +121,14 @@ func TestTheAdaptiveLevelFollowsResultsUntilALevelIsChosen(t *testing.T) {
 			b.start("startpos", against)
 		}
 		require.NoError(t, coach.SetAdaptive(b.games))
+		time.Sleep(time.Millisecond)
 		giveUp(against)
 		assert.Equal(t, 3.0, strength())
 		assert.Equal(t, 3, b.status().Game.Level)
+		require.NoError(t, b.games.TakeUp(1, nil))
+		b.rest()
+		b.start("startpos", against)
+		assert.Equal(t, 3.0, strength(), "a game that is taken up and left again counts once")
 		giveUp(twoPeople)
 		assert.Equal(t, 3.0, strength())
 
@@ -191,6 +196,17 @@ func TestThereIsNoHelpInAnOnlineGame(t *testing.T) {
 		_, err = coach.FindReview(o.games, finished.ID)
 		assert.ErrorContains(t, err, "Lichess")
 		assert.ErrorContains(t, coach.PlayLastMistakes(o.t.Context(), o.games), "Lichess")
+
+		require.NoError(t, g.Play("d8h4"))
+		o.until("it is over", func(s game.Status) bool { return s.Game.Result.Over() })
+		lost, err := coach.KeptGame(o.games, 0)
+		require.NoError(t, err)
+		assert.True(t, coach.Whose{}.Includes(lost, physical.White))
+		assert.False(t, coach.Whose{}.Includes(lost, physical.Black), "the opponent's mistakes are not the person's")
+		after, err := coach.StartReview(o.games, earlier)
+		require.NoError(t, err, "once the game has ended")
+		_, err = coach.FindReview(o.games, after.ID)
+		assert.NoError(t, err)
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"lodestone/internal/action"
 	"lodestone/internal/dev/jstypes"
+	"lodestone/internal/game/modes/puzzles"
 )
 
 var update = flag.Bool("update", false, "write page/types.js")
@@ -21,6 +22,7 @@ var update = flag.Bool("update", false, "write page/types.js")
 func TestThePagesTypesAreCurrent(t *testing.T) {
 	w := &jstypes.Writer{Root: "../..", Own: []string{"view", "action"}}
 	w.Type(reflect.TypeFor[state]())
+	w.Type(reflect.TypeFor[puzzles.Card]()) // a mode's own state
 	var actions strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(action.Table)) {
 		if a := action.Table[name]; a.Flags&action.SocketOnly == 0 {

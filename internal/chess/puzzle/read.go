@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
@@ -28,7 +29,9 @@ const (
 var (
 	// Files packed by pzstd open with a skippable frame, which has the second of these marks.
 	zstdMarks = []string{"\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18"}
-	pgnTag    = regexp.MustCompile(`(?:^|[\r\n])\s*\[\s*\w+\s*["“]`)
+	// otherPacking matches the start of a zip, as workbooks are, of bzip2, as Lichess's file once was, and of gzip.
+	otherPacking = regexp.MustCompile(`^(?:PK\x03\x04|BZh\d|\x1f)`)
+	pgnTag       = regexp.MustCompile(`(?:^|[\r\n])\s*\[\s*\w+\s*["“]`)
 )
 
 // Tally counts what a file held.
@@ -48,16 +51,16 @@ type reading struct {
 func Read(source io.Reader, keep func(Puzzle) error) (Tally, error) {
 	packed := bufio.NewReader(source)
 	source = packed
-	switch head, _ := packed.Peek(4); string(head) {
-	case zstdMarks[0], zstdMarks[1]:
+	switch head, _ := packed.Peek(4); {
+	case slices.Contains(zstdMarks, string(head)):
 		unpacked, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindowBytes))
 		if err != nil {
 			return Tally{}, err
 		}
 		defer unpacked.Close()
 		source = unpacked
-	case "PK\x03\x04":
-		return Tally{}, errors.New("it is a workbook or a zip archive: save it as CSV, or unpack it")
+	case otherPacking.Match(head):
+		return Tally{}, errors.New("it is a workbook, or is not packed by zstd: save it as CSV, or unpack it")
 	}
 	text := bufio.NewReaderSize(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), maxLineBytes)
 	r := reading{keep: keep}

@@ -66,6 +66,7 @@ func TestEveryFormOfLichessFileGivesTheSamePuzzle(t *testing.T) {
 		"UTF-16 and tabs": tabs,
 		"a title":         "My puzzles,,\n\n" + header + row + header,
 		"numbers":         header + strings.NewReplacer("00042", "42", "1250", `"1,250.00"`).Replace(row),
+		"one cell a row":  `"` + strings.ReplaceAll(strings.TrimSpace(header+row), "\n", "\"\n\"") + `"`,
 		"an extract":      "themes,Rating,\"Moves\",Puzzle ID,fen\nmate mateIn2,1250,\"a5 Re8+ Rxe8 Rxe8#\",00042," + fen,
 		"a bare extract":  "00042," + fen + ",a7a5 e2e8 c8e8 e1e8,1250,mate mateIn2",
 		"PGN":             `[PuzzleId "00042"][Rating "1250"][Themes "mate mateIn2"][FEN "` + fen + `"] 1... a5 2. Re8+ Rxe8 3. Rxe8# *`,
@@ -84,7 +85,7 @@ func TestABadRowIsCountedAndCostsNoOther(t *testing.T) {
 		"the opponent's":    strings.Replace(row, " e1e8", "", 1),
 		"bad FEN":           strings.Replace(row, "3k1", "5", 1),
 		`the rating "hard"`: strings.Replace(row, "1250", "hard", 1),
-		"cut short":         `"` + row,
+		"cut short":         strings.Replace(row, ",", `,"`, 1),
 	} {
 		puzzles, tally, err := read(header + row + bad + row)
 		require.NoError(t, err)
@@ -107,6 +108,8 @@ func TestAFileOfAnotherKindIsRefusedWithTheCause(t *testing.T) {
 	for text, cause := range map[string]string{
 		"":                           "holds no puzzles",
 		"PK\x03\x04":                 "save it as CSV",
+		"BZh91AY":                    "unpack it",
+		"\x1f\x8b\x08\x00":           "unpack it",
 		rooks + "\n":                 "no solution",
 		rooks + " am Ra2;":           "no solution",
 		"[Event \"?\"]\n1. e4 e5 *":  "needs a FEN tag",

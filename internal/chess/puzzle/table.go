@@ -115,6 +115,9 @@ func split(line string, separator rune) []string {
 		quoted := csv.NewReader(strings.NewReader(line))
 		quoted.Comma, quoted.LazyQuotes, quoted.TrimLeadingSpace = separator, true, separator != '\t'
 		cells, _ = quoted.Read() // with lazy quotes, no line is an error
+		if len(cells) == 1 {     // a spreadsheet that expected another separator has kept the row in one cell
+			cells = strings.Split(cells[0], string(separator))
+		}
 	}
 	for i := range cells {
 		cells[i] = strings.TrimSpace(cells[i])

@@ -44,7 +44,7 @@ func TestAPuzzleIsHeard(t *testing.T) {
 		start, err := rules.ParseFEN(backRanks)
 		require.NoError(r.t, err)
 		mate := puzzle.Puzzle{ID: "mate", Start: start, Line: []rules.Move{{From: 0, To: 56}}}
-		require.NoError(r.t, puzzles.StartList(r.games, []puzzle.Puzzle{mate}, "", nil))
+		require.NoError(r.t, puzzles.StartList(r.games, []puzzle.Puzzle{mate}, [2]string{}, nil))
 		r.hears(10*time.Minute, "puzzle: Find the best move for white.", "turn: White to move.")
 		r.carry("a1", "a3")
 		r.hears(time.Minute, "wrong: rook a3 is not it. Try again.")

@@ -26,7 +26,7 @@
  *   "puzzles/choices": { body: None, reply: PuzzleChoices },
  *   "puzzles/skip": { body: None, reply: None },
  *   "puzzles/solution": { body: None, reply: None },
- *   "puzzles/start": { body: PuzzlesWish, reply: PuzzlesCard },
+ *   "puzzles/start": { body: PuzzlesWish, reply: None },
  *   "puzzles/stop": { body: None, reply: None },
  *   "read-fen": { body: FENBody, reply: ReadPosition },
  *   "read-pgn": { body: PGNBody, reply: GameList },

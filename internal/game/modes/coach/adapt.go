@@ -3,6 +3,7 @@ package coach
 import (
 	"fmt"
 	"math"
+	"time"
 
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/engine/adaptive"
@@ -71,12 +72,13 @@ func (m *Mode) countResult(t *game.Table, g *game.Game) {
 		return
 	}
 	level, err := adaptive.Load(t.Home)
-	if err == nil && level.LastGame.Equal(g.Key.Began) {
-		return
-	}
 	if err == nil {
+		began := g.Key.Began.Truncate(time.Second) // as a kept game has it
+		if level.LastGame.Equal(began) {
+			return
+		}
 		level = level.After(points)
-		level.LastGame = g.Key.Began
+		level.LastGame = began
 		err = adaptive.Save(t.Home, level)
 	}
 	if err != nil {

@@ -95,7 +95,7 @@ func (m *Mode) Leave(t *game.Table) {
 	if analyst := m.analyst; analyst != nil {
 		m.games.Go(func(context.Context) { analyst.close() })
 	}
-	m.analyst, m.seen, m.strength = nil, game.Game{}, 0
+	m.analyst, m.seen, m.strength, m.guard.judging = nil, game.Game{}, 0, nil
 	m.Mode.Leave(t)
 }
 

@@ -22,9 +22,14 @@ type Whose struct {
 
 var colourTags = [2]string{physical.White: "White", physical.Black: "Black"}
 
-// Includes reports whether a side of a game is meant.
+// Includes reports whether a side of a game is meant. A kept game marks those who played at this board as human, and
+// leaves an opponent on Lichess unmarked.
 func (w Whose) Includes(g *pgn.Game, side physical.Colour) bool {
-	return w.Side == side.String() || w.Side == "" && g.Tags[colourTags[side]+"Type"] != "program"
+	if w.Side != "" {
+		return w.Side == side.String()
+	}
+	own, other := g.Tags[colourTags[side]+"Type"], g.Tags[colourTags[side.Other()]+"Type"]
+	return own == "human" || own != "program" && other != "human"
 }
 
 func (w Whose) solver(g *pgn.Game, side physical.Colour) string {
@@ -63,7 +68,6 @@ func PlayMistakes(ctx context.Context, games *game.Manager, r *Review, whose Who
 		return err
 	}
 	var all []puzzle.Puzzle
-	bySolver := map[string][]puzzle.Puzzle{}
 	for _, side := range []physical.Colour{physical.White, physical.Black} {
 		if !whose.Includes(r.Game, side) {
 			continue
@@ -73,8 +77,7 @@ func PlayMistakes(ctx context.Context, games *game.Manager, r *Review, whose Who
 			if err != nil {
 				return err
 			}
-			solver := whose.solver(r.Game, side)
-			all, bySolver[solver] = append(all, p), append(bySolver[solver], p)
+			all = append(all, p)
 		}
 	}
 	if len(all) == 0 {
@@ -83,11 +86,5 @@ func PlayMistakes(ctx context.Context, games *game.Manager, r *Review, whose Who
 	if now, _, _ := games.Status(); now.Ply > 0 && !now.Game.Result.Over() && now.Game.Number != asked.Number {
 		return errors.New("another game has begun meanwhile, and keeps the board")
 	}
-	if err := puzzles.StartList(games, all, whose.solver(r.Game, all[0].Solver()), client); err != nil {
-		return err
-	}
-	for solver, list := range bySolver {
-		err = errors.Join(err, puzzles.Adopt(games, list, solver))
-	}
-	return err
+	return puzzles.StartList(games, all, [2]string{whose.solver(r.Game, physical.White), whose.solver(r.Game, physical.Black)}, client)
 }

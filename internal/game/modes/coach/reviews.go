@@ -35,11 +35,13 @@ type Review struct {
 	err     error
 }
 
+func isOnline(t *game.Table) bool { return t.Policy().Remote && !t.Game.Result.Over() }
+
 // StartReview returns at once. It ends the review of any other game.
 func StartReview(games *game.Manager, g *pgn.Game) (r *Review, err error) {
 	all, moves := &game.Find[*Mode](games).reviews, g.Played()
 	games.View(func(t *game.Table) {
-		if t.Policy().Remote {
+		if isOnline(t) {
 			err = errOnline
 			return
 		}
@@ -75,7 +77,7 @@ func FindReview(games *game.Manager, id int) (r *Review, err error) {
 	all := &game.Find[*Mode](games).reviews
 	games.View(func(t *game.Table) {
 		switch {
-		case t.Policy().Remote:
+		case isOnline(t):
 			err = errOnline
 		case all.latest == nil || all.latest.ID != id:
 			err = errOtherReview

@@ -44,43 +44,13 @@ func (w Wish) Check() error {
 
 // Start gives the board to a run of puzzles. The client, which may be nil, is told of it.
 func Start(games *game.Manager, wish Wish, client *game.Session) error {
-	return games.Do(func(t *game.Table) error { return Begin(t, wish, client) })
+	return games.Do(func(t *game.Table) error { return begin(t, run{Wish: wish}, client) })
 }
 
-// Begin is Start for a caller that has the lock. With a zero Wish it needs nothing to be said, so it suits a gesture.
-func Begin(t *game.Table, wish Wish, client *game.Session) error {
-	return begin(t, run{Wish: wish}, client)
-}
-
-// StartList gives the board to some puzzles in their order, with their colours as they are. One that is failed comes
-// back later, as any does.
-func StartList(games *game.Manager, list []puzzle.Puzzle, solver string, client *game.Session) error {
-	if err := checkList(list); err != nil {
-		return err
-	}
-	r := run{Wish: Wish{Solver: solver, Count: len(list)}, Listed: true}
-	for _, p := range list {
-		r.Round = append(r.Round, entry{Puzzle: p})
-	}
-	return games.Do(func(t *game.Table) error { return begin(t, r, client) })
-}
-
-// Adopt adds puzzles to a solver's own, which come between those of the sets. It moves nothing.
-func Adopt(games *game.Manager, list []puzzle.Puzzle, solver string) error {
-	if err := errors.Join(checkList(list), Wish{Solver: solver}.Check()); err != nil {
-		return err
-	}
-	return games.Do(func(t *game.Table) error { // whose lock keeps the book to one writer
-		book, err := progress.Open(t.Home)
-		if err != nil {
-			return err
-		}
-		book.Solver(strings.TrimSpace(solver)).Adopt(list)
-		return book.Save()
-	})
-}
-
-func checkList(list []puzzle.Puzzle) error {
+// StartList gives the board to some puzzles in their order, with their colours as they are. Each is for the solver who
+// is named for its colour, and joins their own puzzles, which later come between those of the sets.
+func StartList(games *game.Manager, list []puzzle.Puzzle, solvers [2]string, client *game.Session) error {
+	r := run{Wish: Wish{Count: len(list)}, Solvers: &solvers}
 	if len(list) == 0 {
 		return errors.New("there are no positions to play")
 	}
@@ -88,12 +58,25 @@ func checkList(list []puzzle.Puzzle) error {
 		if err := p.Check(); err != nil {
 			return fmt.Errorf("puzzle %s: %w", p.ID, err)
 		}
+		r.Round = append(r.Round, entry{Puzzle: p})
 	}
-	return nil
+	return games.Do(func(t *game.Table) error { // whose lock keeps the book to one writer
+		book, err := progress.Open(t.Home)
+		if err == nil {
+			err = begin(t, r, client)
+		}
+		if err != nil {
+			return err
+		}
+		for i, p := range list {
+			book.Solver(solvers[p.Solver()]).Adopt(p, 2*i)
+		}
+		return book.Save()
+	})
 }
 
 func begin(t *game.Table, r run, client *game.Session) error {
-	r.Wish.Solver, r.Wish.Theme = strings.TrimSpace(r.Wish.Solver), strings.TrimSpace(r.Wish.Theme)
+	r.Wish.Theme = strings.TrimSpace(r.Wish.Theme)
 	if err := r.Wish.Check(); err != nil {
 		return err
 	}

@@ -41,11 +41,14 @@ func (r *run) chooseNext(t *game.Table) error {
 	if err != nil {
 		return err
 	}
+	if r.Solvers != nil {
+		r.Wish.Solver = r.Solvers[r.Round[0].Puzzle.Solver()]
+	}
 	solver := book.Solver(r.Wish.Solver)
 	r.Rating = solver.Points()
-	if !r.Listed {
-		if again, due := r.due(solver); due {
-			r.take(entry{again.Puzzle.For(r.Side), again.Set}, true)
+	if r.Solvers == nil {
+		if again, due := r.due(t, solver); due {
+			r.take(again, true)
 			return nil
 		}
 		r.Round = slices.DeleteFunc(slices.Clone(r.Round), func(e entry) bool { return r.hasMet(e.Puzzle) })
@@ -70,19 +73,21 @@ func (r *run) filter(points int) stock.Filter {
 }
 
 // due returns a puzzle that is to come back now. Two never come running, and a run of a set length has no repeats.
-func (r *run) due(solver *progress.Solver) (progress.Again, bool) {
+// One that these pieces cannot show stays due, and must not stand in the way of the others.
+func (r *run) due(t *game.Table, solver *progress.Solver) (entry, bool) {
 	filter := r.filter(window)
 	if r.Wish.Rating == 0 {
 		filter = r.filter(puzzle.MaxRating)
 		filter.Unrated = true
 	}
 	for _, again := range solver.Again {
-		inSet := r.Wish.Set == "" || r.Wish.Set == again.Set
-		if !r.Again && again.Due <= solver.Tried && inSet && filter.Admits(again.Puzzle) && (r.Wish.Count == 0 || !r.hasMet(again.Puzzle)) {
-			return again, true
+		p := again.Puzzle.For(r.Side)
+		wanted := (r.Wish.Set == "" || r.Wish.Set == again.Set) && filter.Admits(p) && (r.Wish.Count == 0 || !r.hasMet(p))
+		if !r.Again && again.Due <= solver.Tried && wanted && canArrange(t, p) {
+			return entry{p, again.Set}, true
 		}
 	}
-	return progress.Again{}, false
+	return entry{}, false
 }
 
 func (r *run) planRound(t *game.Table, solver *progress.Solver) error {

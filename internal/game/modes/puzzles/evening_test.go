@@ -61,7 +61,7 @@ func TestCapturedPiecesAreAskedForOnlyWhereTheyAreNeeded(t *testing.T) {
 			list = append(list, all[i])
 		}
 		b.rest()
-		require.NoError(b.t, puzzles.StartList(b.games, list, "", nil))
+		require.NoError(b.t, puzzles.StartList(b.games, list, [2]string{}, nil))
 		for _, p := range list {
 			b.help(p.Start.Placement())
 			for _, m := range p.At(1).Gains() { // a wrong capture, if there is one

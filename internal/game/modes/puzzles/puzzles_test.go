@@ -13,14 +13,16 @@ import (
 	"lodestone/internal/game"
 	"lodestone/internal/game/modes/local"
 	"lodestone/internal/game/modes/puzzles"
+	"lodestone/internal/game/modes/puzzles/progress"
 	"lodestone/internal/game/player"
 )
 
 const (
 	sensors = "[sensors]\nname = \"lines\"\nport = \"tcp://127.0.0.1:1\"\n" // the desk's take their place
 
-	backRank  = "back,2r3k1/p4ppp/8/8/8/8/4RPPP/4R1K1 b - - 0 1,a7a5 e2e8 c8e8 e1e8,1000,mate\n"
-	promotion = "promote,6k1/1P3p2/8/8/8/8/5PPP/6K1 b - - 0 1,f7f5 b7b8q,1100,promotion\n"
+	backRank       = "back,2r3k1/p4ppp/8/8/8/8/4RPPP/4R1K1 b - - 0 1,a7a5 e2e8 c8e8 e1e8,1000,mate\n"
+	promotion      = "promote,6k1/1P3p2/8/8/8/8/5PPP/6K1 b - - 0 1,f7f5 b7b8q,1100,promotion\n"
+	tooManyKnights = "k7/8/8/8/8/NN6/PPPPPPPP/N3K3 w - - bm h3;"
 	// Black solves it, and Rb1 mates as well as Ra1.
 	twoMates = "two,rr4k1/5ppp/8/8/8/8/5PPP/6K1 w - - 0 1,g1h1 a8a1,1900,mate\n"
 )
@@ -29,7 +31,7 @@ func TestARunByHandWithAWrongMoveAPromotionAndARestart(t *testing.T) {
 	onTable(t, sensors, func(b *table) {
 		b.rest()
 		list := parse(b.t, backRank+promotion+twoMates)
-		require.NoError(b.t, puzzles.StartList(b.games, list, "Ada", nil))
+		require.NoError(b.t, puzzles.StartList(b.games, list, [2]string{"Ada", "Bo"}, nil))
 		assert.Equal(b.t, []string{"puzzle back 2r3k1/p4ppp/8/8/8/8/4RPPP/4R1K1 b - - 0 1", "move a7a5"}, b.heard())
 		b.byHand("e2", "e7")
 		assert.Equal(b.t, []string{"wrong e2e7"}, b.heard())
@@ -52,8 +54,9 @@ func TestARunByHandWithAWrongMoveAPromotionAndARestart(t *testing.T) {
 		b.byHand("b8", "b1")
 		assert.Equal(b.t, []string{"move b8b1", "solved two"}, b.heard()[:2])
 
-		ada := b.solver("Ada")
-		assert.Equal(b.t, []int{3, 2, 1}, []int{ada.Tried, ada.Solved, len(ada.Again)})
+		ada, bo := b.solver("Ada"), b.solver("Bo")
+		assert.Equal(b.t, []int{2, 1, 2}, []int{ada.Tried, ada.Solved, len(ada.Again)})
+		assert.Equal(b.t, []int{1, 1, 1}, []int{bo.Tried, bo.Solved, len(bo.Again)}, "Black's puzzle is his")
 		assert.Contains(b.t, string(b.rest().Game.Result.Reason), "2 of 3")
 		assert.NoDirExists(b.t, filepath.Join(b.home, "games"))
 	})
@@ -96,8 +99,15 @@ func TestTheBoardShowsTheSolutionAndThePuzzleComesBack(t *testing.T) {
 func TestAdoptedPuzzlesComeBetweenOthers(t *testing.T) {
 	onTable(t, "", func(b *table) {
 		own := parse(b.t, "6k1/5ppp/8/8/8/8/8/RR4K1 w - - bm Ra7 Rb7; id \"own\";")
-		require.NoError(b.t, puzzles.Adopt(b.games, own, "Bo"))
-		b.start(puzzles.Wish{Solver: "bo"})
+		book, err := progress.Open(b.home)
+		require.NoError(b.t, err)
+		book.Solver("Bo").Adopt(parse(b.t, tooManyKnights)[0], 0) // it is due first, and cannot be set up
+		require.NoError(b.t, book.Save())
+		require.NoError(b.t, puzzles.StartList(b.games, own, [2]string{"Bo"}, nil))
+		require.NoError(b.t, puzzles.Skip(b.games))
+		assert.Contains(b.t, b.heard()[2], "0 of 0", "a skip counts nothing")
+
+		b.start(puzzles.Wish{Solver: " bo"})
 		b.enter("Rb7")
 		heard := b.heard()
 		assert.Equal(b.t, "solved own", heard[2])
@@ -118,7 +128,7 @@ func TestWhatIsRefusedChangesNothing(t *testing.T) {
 			"white or black":         {Side: "red"},
 			"plain text":             {Solver: "a\x1b[2J"},
 			"cannot be -1":           {Count: -1},
-			"board's pieces":         {Set: b.add("many.epd", "k7/8/8/8/8/NN6/PPPPPPPP/N3K3 w - - bm h3;")},
+			"board's pieces":         {Set: b.add("many.epd", tooManyKnights)},
 		} {
 			assert.ErrorContains(b.t, puzzles.Start(b.games, wish, nil), cause)
 		}

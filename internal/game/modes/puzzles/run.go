@@ -29,9 +29,9 @@ type entry struct {
 
 // run is all that is known of a run of puzzles, and is saved with the game. Every Status shares its slices.
 type run struct {
-	Wish   Wish            `json:"wish"`
-	Side   physical.Colour `json:"side"`
-	Listed bool            `json:"listed,omitempty"` // its puzzles were given, and are not chosen
+	Wish    Wish            `json:"wish"`
+	Side    physical.Colour `json:"side"`
+	Solvers *[2]string      `json:"solvers,omitempty"` // by colour, if its puzzles were given and are not chosen
 
 	entry         // the puzzle in hand
 	Stage  stage  `json:"stage"`
@@ -43,6 +43,7 @@ type run struct {
 	Round       []entry  `json:"round,omitempty"`        // what is planned to follow
 	RoundRating int      `json:"round_rating,omitempty"` // for which that was planned
 	Met         []uint64 `json:"met"`                    // the keys of this run's puzzles
+	Tried       int      `json:"tried"`                  // how many of those were scored
 	Right       int      `json:"right"`                  // how many were solved at the first try
 	Rating      int      `json:"rating"`                 // the solver's
 	Change      int      `json:"change"`                 // that the puzzle in hand has made to it
@@ -81,7 +82,7 @@ func (r *run) score(t *game.Table, solved bool) {
 	if r.Scored {
 		return
 	}
-	if r.Scored = true; solved {
+	if r.Scored, r.Tried = true, r.Tried+1; solved {
 		r.Right++
 	}
 	book, err := progress.Open(t.Home)

@@ -125,11 +125,7 @@ func (r run) caption(g *game.Game, status board.Status) string {
 
 // summary is the heading with which a run ends.
 func (r run) summary(cause error) string {
-	tried := len(r.Met)
-	if !r.Scored && !r.isLast() { // it was only set up
-		tried--
-	}
-	text := fmt.Sprintf("%d of %d right at the first try. Your rating is %d", r.Right, tried, r.Rating)
+	text := fmt.Sprintf("%d of %d right at the first try. Your rating is %d", r.Right, r.Tried, r.Rating)
 	if cause != nil {
 		return fmt.Sprintf("%v. %s", cause, text)
 	}

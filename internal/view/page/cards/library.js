@@ -1,4 +1,4 @@
-// The dialog of games to replay: the kept ones, or those in a PGN text.
+// The dialog of games to replay or review: the kept ones, or those in a PGN text.
 
 /** @import { GameList, PGNBody } from "../types.js" */
 import { ask, closeDialog, mayTakeBoard } from "../dialog.js";
@@ -21,9 +21,6 @@ async function start(begin) {
   if ("note" in reply && reply.note) toast(String(reply.note), "note");
 }
 
-/** @type {(choice: Partial<PGNBody>) => Promise<void>} */
-const replay = (choice) => start(() => send("replay", choice));
-
 /** @type {(list: GameList, source: Source | null) => void} With no source they are the kept games. */
 function drawList({ games, total, more }, source) {
   const rows = games.map(({ number, players, details, unfinished, damaged }) => {
@@ -31,7 +28,7 @@ function drawList({ games, total, more }, source) {
     const download = create("a", { className: "button", href: address(`/games/${number}.pgn`), download: "" }, "PGN");
     const choice = source ? { ...source, game: number } : { kept: number };
     const review = create("button", { className: "review", onclick: () => openReview(choice) }, "Review");
-    const play = create("button", { onclick: () => replay(choice) }, "Replay");
+    const play = create("button", { onclick: () => start(() => send("replay", choice)) }, "Replay");
     const takeUp = create("button", { className: "take-up", onclick: () => start(() => send("take-up", { kept: number })) }, "Take up");
     const buttons = create("span", { className: "row", hidden: damaged }, source ? "" : download, play, review, unfinished ? takeUp : "");
     return create("li", { className: "row" }, title, buttons);
@@ -46,8 +43,7 @@ function drawList({ games, total, more }, source) {
 /** @type {(source: Source) => Promise<void>} */
 async function read(source) {
   const list = await send("read-pgn", source);
-  if (list?.total === 1) await replay(source);
-  else if (list) drawList(list, source);
+  if (list) drawList(list, source);
 }
 
 /**

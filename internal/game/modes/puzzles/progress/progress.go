@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -81,12 +82,16 @@ func (s *Solver) Record(p puzzle.Puzzle, set string, solved bool) {
 	}
 }
 
-// Adopt makes puzzles of no set the solver's own. They come one at a time, with others between.
-func (s *Solver) Adopt(puzzles []puzzle.Puzzle) {
-	for i, p := range puzzles {
-		s.remove(p.Key())
-		s.schedule(Again{Puzzle: p, Due: s.Tried + 2*i})
-	}
+// Adopt makes a puzzle of no set the solver's own. It comes after so many others.
+func (s *Solver) Adopt(p puzzle.Puzzle, after int) {
+	s.remove(p.Key())
+	s.schedule(Again{Puzzle: p, Due: s.Tried + after})
+}
+
+// isDamaged finds what is valid JSON, but was never written so.
+func (s *Solver) isDamaged() bool {
+	return s == nil || s.Rating < leastRating || s.Rating > puzzle.MaxRating || s.Deviation < leastDeviation || s.Deviation > firstDeviation ||
+		slices.ContainsFunc(s.Again, func(a Again) bool { return a.Solved < 0 || len(a.Puzzle.Line) == 0 })
 }
 
 func (s *Solver) schedule(again Again) {
@@ -137,7 +142,7 @@ func Open(home string) (*Book, error) {
 	switch err := json.Unmarshal(text, b); {
 	case b.Version > version:
 		return nil, fmt.Errorf("%s was written by a later release of Lodestone", b.path)
-	case err != nil, b.Version != version, b.Solvers == nil:
+	case err != nil, b.Version != version, b.Solvers == nil, slices.ContainsFunc(slices.Collect(maps.Values(b.Solvers)), (*Solver).isDamaged):
 		return nil, fmt.Errorf("%s is damaged: restore it from a backup, or delete it to start afresh", b.path)
 	}
 	return b, nil
@@ -145,8 +150,9 @@ func Open(home string) (*Book, error) {
 
 // Solver returns the progress under a name, in whichever case it is typed. A new name starts afresh.
 func (b *Book) Solver(name string) *Solver {
+	name = strings.TrimSpace(name)
 	for known, s := range b.Solvers {
-		if strings.EqualFold(known, name) && s != nil {
+		if strings.EqualFold(known, name) {
 			return s
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,7 +44,12 @@ func TestVersion1OpensWhole(t *testing.T) {
 
 func TestAFileThatCannotBeReadIsRefused(t *testing.T) {
 	t.Parallel()
-	for text, cause := range map[string]string{"": "damaged", "null": "damaged", version1[:90]: "damaged", `{"version":2,"solvers":[]}`: "later release"} {
+	edited := func(old, text string) string { return strings.Replace(version1, old, text, 1) }
+	for text, cause := range map[string]string{
+		"": "damaged", "null": "damaged", version1[:90]: "damaged", `{"version":2,"solvers":[]}`: "later release",
+		edited("1234.5", "1e300"): "damaged", edited(":120", ":0"): "damaged", edited(`"solved":1}`, `"solved":-9}`): "damaged",
+		edited(`"puzzle"`, `"puzzlf"`): "damaged", edited(`"Ada"`, `"Bo":null,"Ada"`): "damaged",
+	} {
 		home, _ := homeWith(t, text)
 		_, err := progress.Open(home)
 		assert.ErrorContains(t, err, cause)
