@@ -20,7 +20,7 @@ const (
 	exposedToken = "a token is taken only on the board's own computer. This one has crossed the network unencrypted: revoke it, and use Sign in on Lichess"
 )
 
-// routes lists all that is served. docs/view.md describes each.
+// routes lists all that is served. docs/api.md describes each.
 func (v *View) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", v.serveIndex)
