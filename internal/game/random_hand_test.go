@@ -58,6 +58,7 @@ func TestRandomHandsNeverMeetTheGantrysPiece(t *testing.T) {
 				if seed%7 == 6 {
 					b.desk.KnowPieces()
 				}
+				b.desk.DelaySensors([]time.Duration{0, 0, 0, 200 * time.Millisecond}[random.IntN(4)])
 				time.Sleep(time.Second)
 				p := &person{table: b, random: random, turned: random.IntN(4) == 0}
 				defer func() { t.Log(p.story) }()
@@ -169,6 +170,15 @@ func (p *person) playGame() {
 			p.putAway(slices.IndexFunc(p.desk.State().Pieces, func(piece physical.Placed) bool { return !piece.OnTable() }), true)
 		case roll == 6:
 			p.knock()
+		case roll == 7 && !mine && p.game.Ply() > 0:
+			p.tell("take back, and make again")
+			p.handle(p.game, p.game.At(p.game.Ply()-1))
+			p.handle(p.game.At(p.game.Ply()-1), p.game)
+			p.exchangeStandIns()
+		case roll == 8:
+			p.tell("point")
+			p.board.Point(pick(p, p.placement(p.game).Differences(physical.Placement{})))
+			p.mayInterrupt(3 * time.Second)
 		default:
 			p.play(mine)
 		}
@@ -381,7 +391,7 @@ func (p *person) fetch(kind physical.Piece) int {
 
 // check does what the board asks, and requires it to have the game and to believe the truth.
 func (p *person) check() {
-	for range 6 {
+	for range 8 {
 		time.Sleep(10 * time.Minute)
 		status := p.status().Board
 		if !status.Fault.Stands() {
@@ -393,6 +403,8 @@ func (p *person) check() {
 		time.Sleep(2 * time.Second)
 		if err := p.games.Resume(p.t.Context(), status.Fault.Number); err != nil {
 			require.ErrorAs(p.t, err, &board.Fault{}, "only the next question may refuse it")
+		} else if !status.Fault.Sensed && status.Fault.Kind != board.HelpNeeded {
+			p.mayInterrupt(10 * time.Second)
 		}
 	}
 	require.Equal(p.t, p.game.String(), p.status().Game.Moves.String())

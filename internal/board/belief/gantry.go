@@ -1,6 +1,6 @@
 package belief
 
-// What the gantry does and the sensors feel. None of it widens the belief, but for a sensed slot that a hand has filled.
+// What the gantry does and the sensors feel. None of it widens the belief, but for a bin, and a sensed slot that a hand has filled.
 
 import (
 	"slices"
@@ -9,7 +9,7 @@ import (
 	"lodestone/physical"
 )
 
-// Dragged is a drag that has ended. To is OffTable for a bin.
+// Dragged is a drag that has ended. To is OffTable for a bin, from which a person may take the piece.
 type Dragged struct{ From, To physical.Point }
 
 func (d Dragged) apply(b *Belief) error {
@@ -20,7 +20,7 @@ func (d Dragged) apply(b *Belief) error {
 	b.Guess = b.Guess.Dragged(piece, d.To)
 	b.Doubts = slices.DeleteFunc(b.Doubts, func(p Place) bool { return p.At.Same(d.From) || p.At.Same(d.To) })
 	if d.To == physical.OffTable {
-		b.Away |= may
+		b.putAway(may, b.people == Ordinary)
 	} else if !may.Certain() {
 		b.set(d.To, may)
 	}

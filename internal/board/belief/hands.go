@@ -269,7 +269,8 @@ func (Unwatched) apply(b *Belief) error {
 			b.Guess = b.Guess.Loosened(piece)
 		}
 	}
-	if len(b.Guess.Pieces)-len(handled) > len(b.machine.Spares) {
+	spareInPlay := slices.ContainsFunc(b.Doubts, func(p Place) bool { return among(handled, p.At) })
+	if spareInPlay || len(b.Guess.Pieces)-len(handled) > len(b.machine.Spares) {
 		for _, slot := range b.machine.Slots {
 			if held := b.held(slot); held != Nothing {
 				b.putAway(held&^Nothing, true)
