@@ -21,8 +21,8 @@ const (
 	nearEnoughMM    = 1.0
 )
 
-// guess is the placement that is likely to be asked for next. A new job clears it, unless that leads up to it.
-type guess struct {
+// expectation is the placement that is likely to be asked for next. A new job clears it, unless that leads up to it.
+type expectation struct {
 	from    physical.Placement // from which it will be
 	want    *physical.Placement
 	planner pathing.Planner
@@ -39,20 +39,20 @@ func (b *Board) Expect(from, want physical.Placement, planner pathing.Planner) {
 	if !b.unattended() { // a long think in a match is no time to tidy
 		b.attendedAt = time.Now()
 	}
-	if b.guess.want != nil && *b.guess.want == want {
+	if b.expected.want != nil && *b.expected.want == want {
 		return
 	}
-	delay := max(b.guess.delay, firstGuessDelay)
-	if b.guess.goal != nil {
+	delay := max(b.expected.delay, firstGuessDelay)
+	if b.expected.goal != nil {
 		delay = min(2*delay, maxGuessDelay)
 	}
-	b.guess = guess{from: from, want: &want, planner: b.planner(planner), madeAt: time.Now(), delay: delay}
+	b.expected = expectation{from: from, want: &want, planner: b.planner(planner), madeAt: time.Now(), delay: delay}
 	b.wake()
 }
 
 // anticipate is nextStep for a board at rest.
 func (b *Board) anticipate() (step func(), again time.Time) {
-	g := b.guess
+	g := b.expected
 	switch due := g.madeAt.Add(g.delay); {
 	case g.want == nil || b.stuck != nil:
 		return nil, again
@@ -66,7 +66,7 @@ func (b *Board) anticipate() (step func(), again time.Time) {
 	return nil, again
 }
 
-func (b *Board) chooseGoal(g guess) {
+func (b *Board) chooseGoal(g expectation) {
 	goal := b.belief.Guess.Head
 	believed := b.belief
 	b.mu.Lock()
@@ -81,8 +81,8 @@ func (b *Board) chooseGoal(g guess) {
 		goal = s.plan.Drags[0].Path[0]
 	}
 	b.update(func() {
-		if b.guess.want == g.want {
-			b.guess.goal = &goal
+		if b.expected.want == g.want {
+			b.expected.goal = &goal
 		}
 	})
 }

@@ -20,7 +20,7 @@ func (b *Board) Assume(want physical.Placement) error {
 	if err := b.refuseInMotion(); err != nil {
 		return err
 	}
-	if err := b.recordArranged(want, nil, journal.Question{}); err != nil {
+	if err := b.recordArranged(want, nil); err != nil {
 		return err
 	}
 	b.update(func() {
@@ -47,12 +47,16 @@ func (b *Board) refuseInMotion() error {
 
 // recordArranged forgets all that was asked for, unless it is itself a job with others behind it. Of a fault it keeps
 // only what is not about the pieces. The caller holds the step lock.
-func (b *Board) recordArranged(want physical.Placement, j *job, unsettled journal.Question) error {
+func (b *Board) recordArranged(want physical.Placement, j *job) error {
 	layout, _, err := pathing.Arrange(b.machine, b.machine.StartLayout(), want)
 	if err != nil {
 		return err
 	}
+	var unsettled journal.Question
 	b.mu.Lock()
+	if j != nil {
+		unsettled = b.unsettledByTidying(want)
+	}
 	arranged := b.given(belief.Arranged{Layout: layout, AsTold: j == nil}, belief.Reached{Placement: want})
 	state := b.journalState(arranged, Fault{Halted: b.fault.Halted, HeadLost: b.fault.HeadLost, question: unsettled})
 	state.Aim = journal.Aim{Want: &want}
@@ -65,7 +69,8 @@ func (b *Board) recordArranged(want physical.Placement, j *job, unsettled journa
 			b.queue, b.want = nil, &want
 		}
 		b.belief, b.reached, b.queue, b.attendedAt = arranged, want, b.queue.without(j), time.Now()
-		b.course, b.stuck, b.putAway, b.refilled, b.guess = nil, nil, nil, nil, guess{}
+		b.course, b.stuck, b.putAway, b.refilled, b.expected = nil, nil, nil, nil, expectation{}
+		b.sensing.look = emptyLook{}
 		clear(b.sensing.places)
 		was := b.fault
 		b.fault = Fault{Halted: was.Halted, MagnetOn: was.MagnetOn, HeadLost: was.HeadLost}

@@ -1,7 +1,7 @@
 // Package board knows what may stand where, and gets the pieces to the placements that it is asked for. It knows
 // millimetres, and no games. One worker plans each job, checks the plan, and journals and makes its drags one by one:
 //
-//	queue.go -> worker.go -> plan.go (belief, pathing, safety) -> drag.go (journal, Gantry) -> check.go
+//	queue.go -> worker.go -> plan.go (belief, pathing, safety) -> drag.go (journal, gantry) -> check.go
 //
 // Four rules hold throughout, and model_test.go checks them:
 //
@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"lodestone/internal/board/belief"
+	"lodestone/internal/board/gantry"
 	"lodestone/internal/board/journal"
 	"lodestone/internal/board/sense"
 	"lodestone/internal/machine/config"
@@ -26,21 +27,10 @@ import (
 	"lodestone/physical"
 )
 
-// Gantry is an open backend. An error that wraps motion.ErrRefused means that nothing moved.
-type Gantry interface {
-	Head() physical.Point
-	Travel(ctx context.Context, to physical.Point) error
-	Drag(ctx context.Context, path []physical.Point) error
-	// Stay keeps the head where it is, even if this process dies. If it fails, only Close may be called.
-	Stay() error
-	// Close parks the head of a machine that cannot home, unless the context ends first.
-	Close(ctx context.Context) error
-}
-
-// Backend opens a Gantry. What it knows of the magnet and the head outlasts the process, and means nothing while a
-// Gantry is open.
+// Backend is a gantry.Launcher. What it knows of the magnet and the head outlasts the process, and means nothing while
+// a gantry is open.
 type Backend interface {
-	Open(ctx context.Context) (Gantry, error)
+	Open(ctx context.Context) (*gantry.Gantry, error)
 	// SwitchOff moves nothing, and succeeds if the controller confirms that the magnet is off.
 	SwitchOff(ctx context.Context) error
 	MagnetMayBeOn() bool
@@ -79,7 +69,7 @@ type Board struct {
 	// uses the journal and the backend, and changes the belief. Take it before mu.
 	stepLock  chan struct{}
 	journal   *journal.Journal
-	gantry    Gantry
+	gantry    *gantry.Gantry
 	securedAt time.Time
 	outpaced  bool // the gantry was opened at a speed that has since been lowered
 
@@ -107,7 +97,7 @@ type Board struct {
 	closing    bool
 	aborted    bool
 	probe      probe
-	guess      guess
+	expected   expectation
 	sensing    sensing
 	exchange   exchange
 
@@ -150,9 +140,6 @@ func newBoard(options Options) *Board {
 
 // Machine returns the board's geometry and limits.
 func (b *Board) Machine() *physical.Machine { return b.machine }
-
-// RecordedAt returns when an earlier process last wrote the journal.
-func (b *Board) RecordedAt() time.Time { return b.recordedAt }
 
 // Finish ends the move or the drag in hand, puts back what was moved aside, and closes the backend. What is left
 // undone stays in the journal.

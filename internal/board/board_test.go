@@ -96,7 +96,7 @@ func TestAMagnetThatWasSwitchedOffAfterACrashIsNotSaidToBeOn(t *testing.T) {
 		f.untilDragging()
 		f.kill(true)
 		launcher := &gantry.Launcher{Home: f.home, Config: f.config, Map: calibration.None(f.config.Machine), Start: f.desk.Start}
-		options := board.Options{Config: f.config, Backend: board.Launched(launcher), Journal: board.JournalPath(f.home, f.config)}
+		options := board.Options{Config: f.config, Backend: launcher, Journal: board.JournalPath(f.home, f.config)}
 		require.True(t, board.Inspect(options).Fault.MagnetOn)
 		require.NoError(t, launcher.SwitchOff(t.Context()))
 		fault := board.Inspect(options).Fault

@@ -73,11 +73,16 @@ func (b *Board) mismatch(unfinished *journal.Doubt) {
 	b.fault.Wrong, b.fault.SetUp = b.differences(b.answered(b.fault)), b.feelsSetUp()
 }
 
-// awaitHandsOff is whenReady for the middle of a step. It reports whether the pieces may be moved.
-func (b *Board) awaitHandsOff() bool {
+// awaitHandsOff is whenReady for the middle of a step. It reports whether a drag may be made again, which it may not
+// once a hand has put a piece down beside it: its plan does not allow for that.
+func (b *Board) awaitHandsOff(d physical.Drag) bool {
+	inTheWay := func(at physical.Point) bool {
+		_, gapMM := nearestOn(d.Path, at)
+		return gapMM < b.touchingMM() && !at.Same(d.From) && b.cell(at).Filled() && b.historyAt(at).landings > 0
+	}
 	for giveUpAt := time.Now().Add(mismatchTime); time.Now().Before(giveUpAt); {
 		b.mu.Lock()
-		right, quietAt, changed := b.reads(b.belief), b.sensing.touchedAt.Add(quietTime), b.changed
+		right, quietAt, changed := b.reads(b.belief) && !slices.ContainsFunc(b.places, inTheWay), b.sensing.touchedAt.Add(quietTime), b.changed
 		b.mu.Unlock()
 		switch {
 		case b.moving.Err() != nil, b.haltMark.IsSet():
@@ -108,13 +113,13 @@ type dragWatch struct {
 func (b *Board) watchDrag(before, now *sense.Reading) {
 	w, m := b.sensing.drag, b.machine
 	w.filled = slices.DeleteFunc(w.filled, func(at physical.Point) bool { return !b.cell(at).Filled() })
-	earlier, touchingMM := w.filled, slices.Max(m.BaseMM[:])+m.HandErrorMM+m.Magnet.LagMM
+	earlier := w.filled
 	for place, at := range b.places {
 		if before.Place(place) == now.Place(place) || before.Place(place) == sense.Unknown {
 			continue
 		}
 		alongMM, gapMM := nearestOn(w.path, at)
-		unplanned := now.Place(place).Filled() && gapMM < touchingMM && b.belief.Guess.PieceAt(at) < 0 && !b.asideNear(b.belief.Guess, at)
+		unplanned := now.Place(place).Filled() && gapMM < b.touchingMM() && b.belief.Guess.PieceAt(at) < 0 && !b.asideNear(b.belief.Guess, at)
 		if unplanned {
 			w.filled = append(w.filled, at)
 		}
@@ -130,6 +135,11 @@ func (b *Board) watchDrag(before, now *sense.Reading) {
 			w.stop(errInTheWay)
 		}
 	}
+}
+
+// touchingMM is how near the magnet's path a piece that a hand has put down may be hit.
+func (b *Board) touchingMM() float64 {
+	return slices.Max(b.machine.BaseMM[:]) + b.machine.HandErrorMM + b.machine.Magnet.LagMM
 }
 
 // magnetMayBeFelt reports whether a place's sensor could feel the magnet, or its piece, somewhere along a path.

@@ -58,12 +58,6 @@ func (b *Board) fits(index int, at physical.Point) bool {
 	return b.belief.May(at).Certain()
 }
 
-// isPlace reports whether a piece may stay at a point, which it may not where it was only moved aside.
-func (b *Board) isPlace(at physical.Point) bool {
-	_, ok := b.machine.PlaceUnder(at)
-	return ok || at == physical.OffTable
-}
-
 // noteLift takes a piece that leaves a place for the one in doubt, unless the record has another there.
 func (b *Board) noteLift(place physical.Point, at time.Time) {
 	doubt, piece := b.fault.Doubt, b.belief.Guess.PieceAt(place)

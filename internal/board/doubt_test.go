@@ -1,6 +1,7 @@
 package board_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -152,6 +153,40 @@ func TestTheSecondTryWaitsForAHand(t *testing.T) {
 		assert.Equal(t, 1, f.desk.State().Drags)
 		f.desk.Put(f.desk.Lift(f.at("e3")), f.at("g1"))
 		f.requireShows(f.after("e2e4"))
+	})
+}
+
+// captureToSensedSlot has a victim in the hand, and the gantry about to take another piece to the slot that it returns.
+func (f *fixture) captureToSensedSlot() (victim int, slot physical.Point) {
+	victim = f.captureByHand()
+	f.Add(board.Job{Want: f.after(trade), Move: true})
+	drags := f.status().Drags
+	return victim, drags[slices.IndexFunc(drags, func(d physical.Drag) bool { return d.Piece == 'P' })].To
+}
+
+func withSensedSlots(c *config.Config) { withSensors(c); c.Sensors.Slots = len(c.Machine.Slots) }
+
+func TestThereIsNoSecondTryAtASlotThatAHandHasFilled(t *testing.T) {
+	onDesk(t, "lanes", withSensedSlots, func(f *fixture) {
+		victim, slot := f.captureToSensedSlot()
+		f.desk.Drop(0)
+		f.untilDragging()
+		f.until("the head goes back", func() bool { m := f.status().Motion; return m != nil && m.Piece == nil })
+		f.desk.Put(victim, slot)
+		time.Sleep(time.Minute)
+		require.Empty(t, f.desk.State().Accidents)
+		f.followAndResume()
+		time.Sleep(time.Minute)
+		require.Empty(t, f.desk.State().Accidents)
+	})
+}
+
+func TestABoardThatIsClosingStillFeelsASlotFill(t *testing.T) {
+	onDesk(t, "lanes", withSensedSlots, func(f *fixture) {
+		victim, slot := f.captureToSensedSlot()
+		f.desk.Put(victim, slot)
+		f.Finish()
+		require.Empty(t, f.desk.State().Accidents)
 	})
 }
 

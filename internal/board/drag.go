@@ -110,7 +110,7 @@ func (b *Board) pullAgain(d physical.Drag, begun journal.Doubt) (outcome, error)
 	if err := b.moveHead(d.Path[0]); err != nil {
 		return lost, err
 	}
-	if !b.awaitHandsOff() {
+	if !b.awaitHandsOff(d) {
 		return stayedBehind, nil
 	}
 	return b.pull(d, begun)
@@ -130,7 +130,7 @@ func (b *Board) endDrag(c *course, d physical.Drag, begun journal.Doubt, result 
 			b.belief.Guess = b.belief.Guess.Loosened(begun.Index)
 		}
 		b.sensing.drag = nil
-		*b.historyAt(d.To) = history{}
+		*b.historyAt(d.To) = history{draggedAt: time.Now()}
 	})
 	if err := record(); err != nil {
 		b.fail(JournalFailed, err)

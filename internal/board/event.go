@@ -68,7 +68,7 @@ func (b *Board) reportStandIns(j *job, known []StandIn) {
 
 // standIns compares the layout with the last placement that was reached.
 func (b *Board) standIns() (standIns []StandIn) {
-	shown, _ := b.machine.Survey(b.belief.Guess)
+	shown := b.shown()
 	for _, square := range shown.Differences(b.reached) {
 		if piece := b.reached[square]; shown[square].PromotesTo(piece) && !slices.Contains(b.refilled, b.places[square]) {
 			standIns = append(standIns, StandIn{Square: square, For: piece})

@@ -17,27 +17,10 @@ import (
 // handsOffTime is how long nothing must have been touched before a person is taken to have finished.
 const handsOffTime = time.Second
 
-// newBelief allows for as much as the sensors and the machine file say that people may do.
-func (b *Board) newBelief(known belief.Knowledge) belief.Belief {
-	people := belief.Ordinary
-	if sensors := b.options.Config.Sensors; !sensors.Present() || sensors.Simulated() {
-		people = belief.Obedient
-	} else if sensors.CapturedOffSlots {
-		people = belief.Careful
-	}
-	return belief.New(b.machine, people, known)
-}
-
-// given returns the belief after some evidence, or as it is if that contradicts it.
-func (b *Board) given(evidence ...belief.Evidence) belief.Belief {
-	after, _ := b.belief.Apply(evidence...)
-	return after
-}
-
 // nextEvidence is nextStep for what has been felt.
 func (b *Board) nextEvidence() (step func(), again time.Time) {
 	s, fault := &b.sensing, &b.fault
-	if !b.hasSensors() || b.closing || b.stopping > 0 || fault.Kind == UnknownLayout || fault.MagnetOn || b.personDrags() && b.course != nil {
+	if !b.hasSensors() || b.stopping > 0 || fault.Kind == UnknownLayout || fault.MagnetOn || b.personDrags() && b.course != nil {
 		return nil, again
 	}
 	if s.blind {
@@ -49,7 +32,7 @@ func (b *Board) nextEvidence() (step func(), again time.Time) {
 			return func() { b.believe(b.acceptReading) }, again
 		}
 	}
-	if !fault.Stands() {
+	if !fault.Stands() || b.closing {
 		return nil, again
 	}
 	b.reviewFault()

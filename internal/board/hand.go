@@ -50,14 +50,9 @@ func (b *Board) dueHandMove() *job {
 
 // showsSquaresOf reports whether the squares that a move changes are as they were before it, with no piece aside.
 func (b *Board) showsSquaresOf(from, to physical.Placement) bool {
-	shown, _ := b.machine.Survey(b.belief.Guess)
 	return b.allInPlace() && !slices.ContainsFunc(from.Differences(to), func(s physical.Square) bool {
-		return !b.belief.May(b.machine.Centre(s)).Has(from[s]) && !shown[s].PromotesTo(from[s])
+		return !b.belief.May(b.places[s]).Has(from[s]) && !b.shown()[s].PromotesTo(from[s])
 	})
-}
-
-func (b *Board) allInPlace() bool {
-	return !slices.ContainsFunc(b.belief.Guess.Pieces, func(p physical.Placed) bool { return !b.isPlace(p.At) })
 }
 
 // afterHandMove returns the belief after a move. With sensors a person gets no instructions, and does as they like.
@@ -149,19 +144,4 @@ func (b *Board) retireHandMove(j *job) {
 	if len(b.queue) == 0 && b.fault.Kind == Unfinished {
 		b.clearFault()
 	}
-}
-
-func handoversBetween(before, after physical.Layout) (handovers []physical.Handover) {
-	for i, now := range after.Pieces {
-		if was := before.Pieces[i].At; was != now.At {
-			handovers = append(handovers, physical.Handover{Index: i, Piece: now.Piece, From: was, To: now.At})
-		}
-	}
-	return handovers
-}
-
-// shows reports whether the pieces stand in a placement, with pawns for those that the set lacks.
-func (b *Board) shows(want physical.Placement) bool {
-	after, _, err := pathing.Arrange(b.machine, b.belief.Guess, want)
-	return err == nil && len(handoversBetween(b.belief.Guess, after)) == 0
 }

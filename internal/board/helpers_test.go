@@ -64,7 +64,7 @@ func (f *fixture) open() {
 		return f.desk.Start(ctx)
 	}
 	options := board.Options{
-		Config: c, Backend: hooked{board.Launched(launcher), f}, Planner: planner, Journal: board.JournalPath(f.home, c), Log: log,
+		Config: c, Backend: hooked{launcher, f}, Planner: planner, Journal: board.JournalPath(f.home, c), Log: log,
 		Tidy: c.Service.AssumeStart,
 	}
 	if c.Sensors.Present() {

@@ -23,7 +23,7 @@ func (b *Board) asInstructed(from, to physical.Placement) (physical.Layout, erro
 	if !b.allInPlace() {
 		return made, errHandMoveUnclear
 	}
-	shown, _ := b.machine.Survey(b.belief.Guess)
+	shown := b.shown()
 	displaced := handoversBetween(b.belief.Guess, meant)
 	var arrivals physical.Placement
 	for i, now := range b.belief.Guess.Pieces {

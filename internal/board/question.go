@@ -70,7 +70,7 @@ const tidyingTime = 5 * time.Minute
 func (b *Board) mayHaveBeenTidied(j *job) bool {
 	const maxInTakeback = 4
 	c := b.options.Config
-	shown, _ := b.machine.Survey(b.belief.Guess)
+	shown := b.shown()
 	blind := !c.Sensors.Present() && !c.Backend.Simulated() && !c.Service.AssumeStart
 	rearranges := !j.Move && j.drags == 0 && (j.Want.IsStart() || piecesMoved(shown, j.Want) > maxInTakeback)
 	return blind && rearranges && !shown.IsStart() && b.unattended()

@@ -99,8 +99,8 @@ func (b *Board) push(given Job) *job {
 	j := &job{Job: given, askedAt: time.Now()}
 	b.sensing.overtaken = false
 	b.queue, b.want = append(b.queue, j), &given.Want
-	if given.HandFrom == nil || given.Want != b.guess.from {
-		b.guess = guess{}
+	if given.HandFrom == nil || given.Want != b.expected.from {
+		b.expected = expectation{}
 	}
 	if b.fault.Stands() && len(b.queue) > maxJobsInFault {
 		b.queue = b.queue.shortened()

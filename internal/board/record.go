@@ -92,7 +92,7 @@ func (b *Board) restore(state journal.State) {
 	for _, j := range state.Jobs {
 		b.queue = append(b.queue, &job{Job: Job{Want: j.Want, HandFrom: j.HandFrom}, dormant: true})
 	}
-	b.reached, _ = b.machine.Survey(b.belief.Guess)
+	b.reached = b.shown()
 	switch {
 	case b.want == nil || len(b.queue) > 1:
 	case b.shows(*b.want) && state.Doubt == nil:

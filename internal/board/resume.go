@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"lodestone/internal/board/belief"
-	"lodestone/internal/board/journal"
 	"lodestone/physical"
 )
 
@@ -43,7 +42,7 @@ func (b *Board) acknowledge(number int) error {
 	if fault.Number != number {
 		return fault.orNil()
 	} else if fault.SetUp && !fault.Halted {
-		return b.recordArranged(want, nil, journal.Question{})
+		return b.recordArranged(want, nil)
 	}
 	defer b.update(b.simulateGuess)
 	return b.settle(fault, b.answered(fault))

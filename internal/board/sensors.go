@@ -45,9 +45,10 @@ type sensing struct {
 
 // history is what hands have done at one place.
 type history struct {
-	emptyAt  time.Time // when its piece left, if it has been empty since
-	landedAt time.Time // when a piece last landed that cannot have been the magnet's
-	landings int       // that the belief does not allow for yet
+	emptyAt   time.Time // when its piece left, if it has been empty since
+	draggedAt time.Time // when a drag last ended here
+	landedAt  time.Time // when a piece last landed that cannot have been the magnet's
+	landings  int       // that the belief does not allow for yet
 }
 
 // Felt is what the sensors say of the board.
@@ -95,6 +96,8 @@ func (b *Board) readSensors(u sense.Update) {
 		case now == sense.Unknown:
 			h.emptyAt, s.blind = time.Time{}, true
 		case s.drag != nil && b.magnetMayBeFelt(s.drag.path, at):
+			h.emptyAt = time.Time{}
+		case now.Filled() && b.state() == Moving && u.At.Sub(h.draggedAt) < readingTime: // a slow scanner has caught up
 			h.emptyAt = time.Time{}
 		case now == sense.Empty:
 			h.emptyAt = u.At

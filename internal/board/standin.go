@@ -19,8 +19,9 @@ func (b *Board) target(j *job, believed belief.Belief) physical.Placement {
 	}
 	want := j.Want
 	for _, p := range believed.Doubts {
-		if square, ok := b.machine.SquareUnder(p.At); ok && p.May.Has(want[square]) && !j.Want.IsStart() {
-			want[square] = believed.Guess.PieceOn(p.At)
+		square, ok := b.machine.SquareUnder(p.At)
+		if pawn := believed.Guess.PieceOn(p.At); ok && pawn.PromotesTo(want[square]) && p.May.Has(want[square]) && !j.Want.IsStart() {
+			want[square] = pawn
 		}
 	}
 	if want != j.Want && !b.setHas(want) {
@@ -58,7 +59,7 @@ func (b *Board) keepingStandIns(layout physical.Layout, want physical.Placement)
 
 // onlyStandInsDiffer reports whether the pieces show a placement, but for pawns that were never exchanged.
 func (b *Board) onlyStandInsDiffer(want physical.Placement) bool {
-	standing, _ := b.machine.Survey(b.belief.Guess)
+	standing := b.shown()
 	return b.options.Config.Sensors.Present() && b.allInPlace() &&
 		!slices.ContainsFunc(standing.Differences(want), func(s physical.Square) bool { return !standing[s].PromotesTo(want[s]) })
 }

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -115,11 +116,11 @@ func (b *Board) unsure() (unsure []Unsure) {
 
 func piecesMoved(from, to physical.Placement) int {
 	var leave, arrive int
-	for square := range physical.Squares {
-		if from[square] != to[square] && from[square] != physical.NoPiece {
+	for _, square := range from.Differences(to) {
+		if from[square] != physical.NoPiece {
 			leave++
 		}
-		if from[square] != to[square] && to[square] != physical.NoPiece {
+		if to[square] != physical.NoPiece {
 			arrive++
 		}
 	}
@@ -141,10 +142,7 @@ func (b *Board) Wait(ctx context.Context) (err error) {
 		state := b.state()
 		return state != Moving && state != Stopping
 	})
-	if cancelled != nil {
-		return cancelled
-	}
-	return err
+	return cmp.Or(cancelled, err)
 }
 
 // Steady lets an instant board finish, so that what a script sees next never depends on timing.

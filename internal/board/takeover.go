@@ -19,7 +19,7 @@ func (b *Board) personDrags() bool { return b.hasSensors() && b.options.Config.P
 
 // nextTakeover is nextStep for the job in hand, if a person has taken it over.
 func (b *Board) nextTakeover() (step func(), again time.Time) {
-	if !b.hasSensors() || b.closing || !b.layoutIsKnown() || len(b.queue) == 0 || b.queue[0].HandFrom != nil {
+	if !b.hasSensors() || b.closing || !b.layoutIsKnown() || len(b.queue) == 0 || b.queue[0].byHand() {
 		return nil, again
 	}
 	switch j := b.queue[0]; {
@@ -45,12 +45,11 @@ func (b *Board) layoutIsKnown() bool {
 // madeByHandInstead reports whether a person has made the gantry's next move for it. More than a move would not show
 // what went where.
 func (b *Board) madeByHandInstead() bool {
-	if len(b.queue) == 0 || b.queue[0].HandFrom != nil || !b.allInPlace() {
+	if len(b.queue) == 0 || b.queue[0].byHand() || !b.allInPlace() {
 		return false
 	}
 	j := b.queue[0]
-	standing, _ := b.machine.Survey(b.belief.Guess)
-	want := b.target(j, b.belief)
+	standing, want := b.shown(), b.target(j, b.belief)
 	changed := standing.Differences(want)
 	onePiece := len(changed) == 2 && standing[changed[0]] == want[changed[1]] && standing[changed[1]] == want[changed[0]]
 	return len(changed) > 0 && (j.Move || onePiece) && b.sensing.Reading.Shows(want) && b.seenToChange(changed, standing, j.askedAt)
@@ -67,7 +66,7 @@ func (b *Board) takeAsMade() {
 
 // shownAsInGame returns the pieces on the squares, with the real one for each pawn that stands in.
 func (b *Board) shownAsInGame() physical.Placement {
-	shown, _ := b.machine.Survey(b.belief.Guess)
+	shown := b.shown()
 	for _, standIn := range b.standIns() {
 		shown[standIn.Square] = standIn.For
 	}
@@ -91,9 +90,9 @@ func (b *Board) seenToChange(squares []physical.Square, had physical.Placement, 
 // it is known where the piece has gone.
 func (b *Board) yield(j *job) {
 	b.update(func() {
-		f := &b.sensing
-		touched := slices.IndexFunc(f.readings, func(u sense.Update) bool { return u.At.After(j.askedAt) })
-		f.readings, f.overtaken = f.readings[max(0, touched):], touched >= 0
+		s := &b.sensing
+		touched := slices.IndexFunc(s.readings, func(u sense.Update) bool { return u.At.After(j.askedAt) })
+		s.readings, s.overtaken = s.readings[max(0, touched):], touched >= 0
 		j.HandFrom, b.course = new(b.reached), nil
 	})
 }
@@ -139,9 +138,9 @@ func (b *Board) recordCopied(j *job, shown sense.Update) {
 		return
 	}
 	b.update(func() {
-		f := &b.sensing
-		later := slices.DeleteFunc(f.readings, func(u sense.Update) bool { return !u.At.After(shown.At) })
-		f.readings, f.overtaken = slices.Insert(later, 0, shown), true
+		s := &b.sensing
+		later := slices.DeleteFunc(s.readings, func(u sense.Update) bool { return !u.At.After(shown.At) })
+		s.readings, s.overtaken = slices.Insert(later, 0, shown), true
 		b.course = nil
 		b.finish(j)
 	})

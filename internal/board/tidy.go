@@ -14,22 +14,22 @@ import (
 
 // tidiedSince returns since when the sensors show the start position, if only tidying can explain that.
 func (b *Board) tidiedSince() *time.Time {
-	f, start := &b.sensing, physical.StartPlacement()
+	s, start := &b.sensing, physical.StartPlacement()
 	switch {
-	case !f.Reading.Shows(start) && !f.Reading.Turned().Shows(start), b.tidyIsDue():
+	case !s.Reading.Shows(start) && !s.Reading.Turned().Shows(start), b.tidyIsDue():
 		return nil
-	case f.assumedAt.After(f.touchedAt): // the person has yet to place the pieces as they said
+	case s.assumedAt.After(s.touchedAt): // the person has yet to place the pieces as they said
 		return nil
 	case !b.fault.Stands() && slices.ContainsFunc(b.queue, (*job).byHand): // the record is behind
 		return nil
-	case b.personDrags() && len(b.queue) > 0 && f.Reading.Shows(b.reached): // the simulator's move is not made yet
+	case b.personDrags() && len(b.queue) > 0 && s.Reading.Shows(b.reached): // the simulator's move is not made yet
 		return nil
 	case b.fault.Kind != UnknownLayout && b.recordExplainsSquares():
 		return nil
-	case !f.touched:
+	case !s.touched:
 		return &time.Time{}
 	}
-	return new(f.touchedAt)
+	return new(s.touchedAt)
 }
 
 // recordExplainsSquares allows for a piece in doubt to be felt on any one square, or on none.
@@ -53,19 +53,8 @@ func (b *Board) AcceptTidying(start physical.Placement) {
 
 func (b *Board) tidyIsDue() bool { return len(b.queue) > 0 && b.queue[0].tidied }
 
-// dueTidying returns the job of AcceptTidying, if it can be recorded now.
-func (b *Board) dueTidying() *job {
-	if !b.tidyIsDue() || b.dormant() || b.stopping > 0 {
-		return nil
-	}
-	return b.queue[0]
-}
-
 func (b *Board) recordTidying(j *job) {
-	b.mu.Lock()
-	unsettled := b.unsettledByTidying(j.Want)
-	b.mu.Unlock()
-	if err := b.recordArranged(j.Want, j, unsettled); err != nil {
+	if err := b.recordArranged(j.Want, j); err != nil {
 		b.fail(JournalFailed, err)
 		b.update(func() { j.dormant = true })
 	}

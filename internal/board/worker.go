@@ -60,7 +60,8 @@ func (b *Board) nextStep() (step func(), again time.Time) {
 		go func() { _ = b.Halt() }()
 		return func() {}, again
 	}
-	if j := b.dueTidying(); j != nil {
+	if b.tidyIsDue() && !b.dormant() && b.stopping == 0 {
+		j := b.queue[0]
 		return func() { b.recordTidying(j) }, again
 	}
 	if j := b.dueHandMove(); j != nil {
@@ -101,7 +102,10 @@ func (b *Board) nextMotion() (step func(), again time.Time) {
 }
 
 func (b *Board) nextOfJob(j *job) (step func(), again time.Time) {
-	switch shown := b.restedAt.Add(b.RealTime(pauseSeconds)); {
+	if j.pointsAt != nil && j.Want != b.reached { // the job before it was dropped, or given up
+		j.pointsAt, j.Yields = nil, false
+	}
+	switch pauseEnd := b.restedAt.Add(b.RealTime(pauseSeconds)); {
 	case b.mayHaveBeenTidied(j):
 		return func() { b.update(func() { b.raise(Unwatched, nil) }) }, again
 	case b.gantry == nil, b.outpaced:
@@ -110,12 +114,11 @@ func (b *Board) nextOfJob(j *job) (step func(), again time.Time) {
 		to := j.Visits[0]
 		j.Visits = j.Visits[1:]
 		return func() { b.travel(to) }, again
-	case j.pause && time.Now().Before(shown):
-		return nil, shown
+	case j.pause && time.Now().Before(pauseEnd):
+		return nil, pauseEnd
 	}
 	// With nothing to drag there is nothing to wait for, and a person may have begun to move.
-	shown, _ := b.machine.Survey(b.belief.Guess)
-	if shown == b.target(j, b.belief) && j.drags == 0 && j.pointsAt == nil && b.allInPlace() && b.kindChecks(j) == nil {
+	if b.shown() == b.target(j, b.belief) && j.drags == 0 && j.pointsAt == nil && b.allInPlace() && b.kindChecks(j) == nil {
 		return func() { b.update(func() { b.finish(j) }) }, again
 	}
 	return b.whenReady(func() { b.plan(j) })
@@ -129,15 +132,15 @@ func (b *Board) open() {
 		}
 	}
 	b.update(func() { b.link, b.probe.wanted = Connecting, false })
-	gantry, err := b.backend.Open(b.moving)
+	opened, err := b.backend.Open(b.moving)
 	if err != nil {
 		b.update(func() { b.link = Disconnected })
 		b.fail(BackendFailed, err)
 		b.update(func() { b.probe = probe{wanted: true} }) // to tell a missing controller from one that could not home
 		return
 	}
-	b.gantry = gantry
-	b.update(func() { b.link, b.belief.Guess.Head, b.fault.MagnetOn = Connected, gantry.Head(), false })
+	b.gantry = opened
+	b.update(func() { b.link, b.belief.Guess.Head, b.fault.MagnetOn = Connected, opened.Head(), false })
 }
 
 // finish takes a job that is done off the queue, and reports it with each pawn that has begun to stand in.

@@ -75,7 +75,7 @@ func (b *table) open() {
 		saved = filepath.Join(b.home, "game.json")
 	}
 	launcher := &gantry.Launcher{Home: b.home, Config: b.config, Map: calibration.None(b.machine), Log: log, Start: b.desk.Start}
-	options := board.Options{Config: b.config, Backend: board.Launched(launcher), Planner: planner, Journal: b.journal, Log: log, Tidy: b.config.Service.AssumeStart}
+	options := board.Options{Config: b.config, Backend: launcher, Planner: planner, Journal: b.journal, Log: log, Tidy: b.config.Service.AssumeStart}
 	if b.config.Sensors.Present() {
 		options.Sensors = b.desk.Sensors()
 	}

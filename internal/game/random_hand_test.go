@@ -41,6 +41,7 @@ type person struct {
 	side      physical.Colour
 	turned    bool
 	dropped   int // the piece that the magnet had when it was last stopped, or -1
+	seenFrom  int // the ply at which the board was last switched on
 	questions int
 	story     [][]any
 }
@@ -101,7 +102,7 @@ func (p *person) begin(fen string) {
 		p.arrange(p.placement(rules.NewGame(rules.Start())))
 		time.Sleep(time.Minute)
 	}
-	p.game, p.side, p.questions = rules.NewGame(from), pick(p, []physical.Colour{physical.White, physical.Black}), 0
+	p.game, p.side, p.seenFrom, p.questions = rules.NewGame(from), pick(p, []physical.Colour{physical.White, physical.Black}), 0, 0
 	if roll == 1 && played {
 		require.NoError(p.t, p.games.Assume(p.t.Context(), from))
 		p.arrange(p.placement(p.game))
@@ -170,7 +171,7 @@ func (p *person) playGame() {
 			p.putAway(slices.IndexFunc(p.desk.State().Pieces, func(piece physical.Placed) bool { return !piece.OnTable() }), true)
 		case roll == 6:
 			p.knock()
-		case roll == 7 && !mine && p.game.Ply() > 0:
+		case roll == 7 && !mine && p.game.Ply() > p.seenFrom:
 			p.tell("take back, and make again")
 			p.handle(p.game, p.game.At(p.game.Ply()-1))
 			p.handle(p.game.At(p.game.Ply()-1), p.game)
@@ -323,6 +324,7 @@ func (p *person) switchOff() {
 	}
 	p.exchangeStandIns()
 	p.open()
+	p.seenFrom = p.game.Ply()
 }
 
 // mayInterrupt halts or kills the gantry at some moment of its work, one time in four.
@@ -350,6 +352,7 @@ func (p *person) mayInterrupt(within time.Duration) bool {
 	p.board.Close()
 	p.home, p.journal = home, filepath.Join(journal, "journal")
 	p.open()
+	p.seenFrom = p.game.Ply()
 	return true
 }
 

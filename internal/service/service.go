@@ -137,7 +137,7 @@ func (s *Service) take(ctx context.Context) (err error) {
 	saved := board.StatePath(o.Home, c, "game") + ".json"
 	tidy, ask := s.assumeStart(saved)
 	boardOptions := board.Options{
-		Config: c, Backend: trackedBackend{board.Launched(s.launcher), &s.backendOpened}, Planner: planner, Log: o.Log, Private: private,
+		Config: c, Backend: trackedBackend{s.launcher, &s.backendOpened}, Planner: planner, Log: o.Log, Private: private,
 		Tidy: tidy, AskIfTidied: ask,
 		Passive: o.Mode == Inspect && !c.Backend.Simulated(),
 		Probe:   o.Mode == Foreground && !c.Backend.Simulated(),
@@ -171,7 +171,7 @@ type trackedBackend struct {
 	opened *atomic.Bool
 }
 
-func (b trackedBackend) Open(ctx context.Context) (board.Gantry, error) {
+func (b trackedBackend) Open(ctx context.Context) (*gantry.Gantry, error) {
 	opened, err := b.Backend.Open(ctx)
 	if err == nil {
 		b.opened.Store(true)
@@ -183,7 +183,7 @@ func (b trackedBackend) Open(ctx context.Context) (board.Gantry, error) {
 func Recorded(home string, c *config.Config, keepLayout bool) board.Status {
 	return board.Inspect(board.Options{
 		Config: c, Journal: board.JournalPath(home, c), Tidy: c.Service.AssumeStart && !keepLayout,
-		Backend: board.Launched(&gantry.Launcher{Home: home, Config: c}),
+		Backend: &gantry.Launcher{Home: home, Config: c},
 	})
 }
 

@@ -55,6 +55,7 @@ type Belief struct {
 	machine *physical.Machine
 	people  People
 	stoodIn Kinds                // that a pawn may have stood in for, in this game
+	tidying bool                 // a person has set the squares up, and may still be busy with the slots
 	sensed  []physical.Point     // slots whose sensors have watched them since the last reading
 	vacant  []physical.Point     // slots that the gantry knows to be empty, for as long as it is among them
 	game    []physical.Placement // of each ply, as far back as the board has seen
@@ -63,13 +64,13 @@ type Belief struct {
 // New returns a belief from what an earlier one knew, or from a guess alone.
 func New(m *physical.Machine, people People, known Knowledge) Belief {
 	b := Belief{Knowledge: known, machine: m, people: people}
+	if people == Obedient {
+		b.Knowledge = Knowledge{Guess: physical.Layout{Pieces: known.Guess.Pieces, Head: known.Guess.Head}}
+	}
 	for _, p := range known.Guess.Pieces {
 		if !p.OnTable() {
 			b.Away |= Of(p.Piece)
 		}
-	}
-	if people == Obedient {
-		b.trustGuess()
 	}
 	return b
 }
@@ -103,14 +104,8 @@ func (b Belief) Apply(evidence ...Evidence) (Belief, error) {
 	return next, nil
 }
 
-func (b *Belief) trustGuess() {
-	b.Knowledge = Knowledge{Guess: physical.Layout{Pieces: b.Guess.Pieces, Head: b.Guess.Head}}
-	for _, p := range b.Guess.Pieces {
-		if !p.OnTable() {
-			b.Away |= Of(p.Piece)
-		}
-	}
-}
+// trustGuess drops all doubt, and has no piece loose.
+func (b *Belief) trustGuess() { b.Knowledge = New(b.machine, Obedient, b.Knowledge).Knowledge }
 
 // May returns what may stand at a point.
 func (b Belief) May(at physical.Point) Kinds {

@@ -24,7 +24,7 @@ func (d Dragged) apply(b *Belief) error {
 	} else if !may.Certain() {
 		b.set(d.To, may)
 	}
-	b.vacant = append(without(b.vacant, d.From), d.From)
+	b.vacant, b.tidying = append(without(b.vacant, d.From), d.From), false
 	return nil
 }
 
@@ -90,6 +90,12 @@ type Felt sense.Reading
 func (f Felt) apply(b *Belief) error {
 	var wrong Contradiction
 	var sensed []physical.Point
+	for slot, cell := range f.Slots { // at any other time, it is likelier that the sensor has failed
+		if b.tidying && cell == sense.Empty && b.held(b.machine.Slots[slot])&Nothing == 0 {
+			may, _ := b.lift(b.machine.Slots[slot])
+			b.putAway(may, b.people == Ordinary)
+		}
+	}
 	for place, at := range b.machine.Places() {
 		cell, was := (*sense.Reading)(&f).Place(place), b.held(at)
 		if cell == sense.Unknown {

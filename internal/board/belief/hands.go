@@ -19,7 +19,7 @@ func (m MovedByHand) apply(b *Belief) error {
 		guess int
 	}
 	var inHand []lifted
-	b.vacant = nil
+	b.vacant, b.tidying = nil, false
 	changed := m.From.Differences(m.To)
 	for _, square := range changed {
 		if at := b.machine.Centre(square); m.From[square] != physical.NoPiece {
@@ -240,6 +240,7 @@ func (a Arranged) apply(b *Belief) error {
 	guess.Head = b.Guess.Head
 	*b = New(b.machine, b.people, Knowledge{Guess: guess})
 	known := b.people == Obedient || b.people == Careful && a.AsTold
+	b.tidying = !known
 	for i, p := range guess.Pieces {
 		if _, onSquare := b.machine.SquareUnder(p.At); !onSquare && !known {
 			b.putAway(Of(p.Piece), b.people == Ordinary || old.Astray.Has(p.Piece))

@@ -138,11 +138,7 @@ func rewired(inputs []sensor.Input, w wiring.Wiring) (r Reading) {
 		if w.ColoursSwapped {
 			cell = swapped(cell, White, Black)
 		}
-		if place < len(r.Squares) {
-			r.Squares[place] = cell
-		} else {
-			r.Slots[place-len(r.Squares)] = cell
-		}
+		r.SetPlace(place, cell)
 	}
 	return r
 }

@@ -96,17 +96,23 @@ func (p *Plugin) run(ctx context.Context, magnet bool, path []physical.Point, se
 		p.busy, p.staying, d.dragging = true, false, magnet
 		d.table.SwitchMagnet(magnet && !d.unhooked)
 	})
-	steps := StepsPerSegment * (len(path) - 1)
+	steps, releaseSeconds := StepsPerSegment*(len(path)-1), 0.0
+	if magnet {
+		releaseSeconds = d.config.Machine.Magnet.ReleaseSeconds
+	}
 	for step := 0; step < steps && err == nil; step++ {
 		from, to := path[step/StepsPerSegment], path[step/StepsPerSegment+1]
 		select {
 		case <-ctx.Done():
 			err = ctx.Err()
-		case <-time.After(time.Duration(seconds / float64(steps) * float64(time.Second))):
+		case <-time.After(time.Duration((seconds - releaseSeconds) / float64(steps) * float64(time.Second))):
 			err = p.step(from.Add(to.Sub(from).Scale(float64(step%StepsPerSegment+1) / StepsPerSegment)))
 		}
 	}
 	unreached := p.connected(func() { d.table.SwitchMagnet(false) })
+	if err == nil {
+		time.Sleep(time.Duration(releaseSeconds * float64(time.Second)))
+	}
 	d.change(func() {
 		p.busy, p.interrupted = false, errors.Join(err, unreached) != nil
 		d.dragging = d.dragging && p.dead

@@ -49,7 +49,7 @@ func openRoom(t *testing.T, preset string) *room {
 	planner, err := pathing.NewPlanner("fast", c.Machine)
 	require.NoError(t, err)
 	launcher := &gantry.Launcher{Home: home, Config: c, Map: calibration.None(c.Machine), Log: noLog, Start: r.desk.Start}
-	b := board.New(board.Options{Config: c, Backend: board.Launched(launcher), Planner: planner, Log: noLog, Sensors: r.desk.Sensors()})
+	b := board.New(board.Options{Config: c, Backend: launcher, Planner: planner, Log: noLog, Sensors: r.desk.Sensors()})
 	r.games = game.New(game.Options{Board: b, Config: c, Modes: modes.All, Home: home, Log: noLog})
 	t.Cleanup(func() {
 		r.games.Close()

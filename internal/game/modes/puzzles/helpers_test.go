@@ -63,7 +63,7 @@ func (b *table) open() {
 	require.NoError(b.t, err)
 	log := slog.New(slog.DiscardHandler)
 	launcher := &gantry.Launcher{Home: b.home, Config: b.config, Map: calibration.None(b.config.Machine), Log: log, Start: b.desk.Start}
-	options := board.Options{Config: b.config, Backend: board.Launched(launcher), Planner: planner, Journal: filepath.Join(b.home, "journal"), Log: log}
+	options := board.Options{Config: b.config, Backend: launcher, Planner: planner, Journal: filepath.Join(b.home, "journal"), Log: log}
 	if b.config.Sensors.Present() {
 		options.Sensors = b.desk.Sensors()
 	}
