@@ -97,6 +97,17 @@ func (l *listener) holdsUp(name, kind, text string) {
 	})
 }
 
+// fetch finds a piece off the table, or else on a slot.
+func (l *listener) fetch(piece physical.Piece) int {
+	pieces := l.rig.State().Pieces
+	if i := slices.Index(pieces, physical.Placed{Piece: piece, At: physical.OffTable}); i >= 0 {
+		return i
+	}
+	i := slices.IndexFunc(pieces, func(p physical.Placed) bool { _, stored := l.machine.SlotUnder(p.At); return stored && p.Piece == piece })
+	require.NotEqual(l.t, -1, i, "there is no %s to bring", piece.Name())
+	return i
+}
+
 // obey does what is asked, but for one square.
 func (l *listener) obey(a announcement, but string) {
 	require.NotEmpty(l.t, a.Wants, a.Text)
@@ -107,7 +118,7 @@ func (l *listener) obey(a announcement, but string) {
 	}
 	for name, letter := range a.Wants {
 		if letter != "" && name != but {
-			l.put(slices.Index(l.rig.State().Pieces, physical.Placed{Piece: physical.Piece(letter[0]), At: physical.OffTable}), name)
+			l.put(l.fetch(physical.Piece(letter[0])), name)
 		}
 	}
 }

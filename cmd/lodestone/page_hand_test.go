@@ -32,6 +32,7 @@ func TestPiecesAreHandedBackAndMistakesExplainedOnThePage(t *testing.T) {
 		b.shoot("illegal")
 		b.touches("a5", "h1", "a5")
 		b.await("#prompt", "h1a5 is illegal")
+		assert.Equal(t, 2, b.count(".wanted"), "the rook, and the bishop that it took")
 		b.shoot("illegal-capture")
 		b.touches("a5", "h1", "a5")
 		b.awaitGone("#prompting")
@@ -56,5 +57,25 @@ func TestPiecesAreHandedBackAndMistakesExplainedOnThePage(t *testing.T) {
 		b.touches("c4", "c2")
 		b.awaitGone(".differs")
 		b.shoot("handed")
+	})
+}
+
+func TestZZUnsure(t *testing.T) {
+	onEachScreen(t, func(t *testing.T, b *browser) {
+		b.servePage("lanes", "[sensors]\nname = \"sim\"", "0")
+		b.newGame("hand", "hand")
+		b.await("#caption", "move a white piece")
+		b.touches("e2", "e4")
+		b.await("#moves", "e4")
+		b.touches("d7", "d5")
+		b.await("#moves", "d5")
+		b.touches("d5", "e4", "d5")
+		b.await("#moves", "exd5")
+		b.until(`document.querySelectorAll(".unsure").length`)
+		b.shoot("unsure")
+		b.touches("e1", "e4", "d5", "e8", "d5")
+		b.await("#remarks", "Last game")
+		b.await(".wanted", "")
+		b.shoot("kings")
 	})
 }

@@ -18,7 +18,11 @@ func (s Status) HandAsks(m *physical.Machine) (asks []physical.Placed) {
 	if illegal == nil && slices.ContainsFunc(places, onSquare) { // a move is being made
 		return nil
 	} else if illegal != nil {
-		for _, square := range illegal.Squares {
+		squares := illegal.Squares
+		if illegal.Move != nil { // a piece that it took must come back too, though that square feels right
+			squares = append(slices.Clip(squares), illegal.Move.To)
+		}
+		for _, square := range squares {
 			if at := m.Centre(s.Game.Square(square)); !slices.Contains(places, at) {
 				places = append(places, at)
 			}

@@ -83,12 +83,7 @@ func (p places) offerOfOdds() string {
 // restore asks for the game's position back, after pieces have fallen or made a move that the gantry cannot undo.
 func (p places) restore(illegal game.Illegal) Announcement {
 	asks, wrong := p.HandAsks(p.Machine), p.Board.Felt.Wrong
-	if move := illegal.Move; move != nil { // a piece that it took must come back too, though that square feels right
-		at := p.Centre(p.Game.Square(move.To))
-		if !slices.ContainsFunc(asks, func(ask physical.Placed) bool { return ask.At.Same(at) }) {
-			asks = append(asks, physical.Placed{Piece: p.Board.Layout.PieceOn(at), At: at})
-		}
-	} else if len(wrong) > 0 { // the others have been put right since, or only need a lift at the end
+	if illegal.Move == nil && len(wrong) > 0 { // the others have been put right since, or only need a lift at the end
 		asks = slices.DeleteFunc(asks, func(ask physical.Placed) bool { return !slices.ContainsFunc(wrong, ask.At.Same) })
 	}
 	return p.ask(join([]string{p.request(nil, asks), p.offerOfOdds()}), asks)
