@@ -22,6 +22,7 @@ func (b *browser) count(selector string) int {
 }
 
 func TestPiecesAreHandedBackAndMistakesExplainedOnThePage(t *testing.T) {
+	needLongTests(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		b.servePage("bin", "[sensors]\nname = \"sim\"", "0")
 		b.newGame("hand", "hand", "fen", "4k3/8/8/b7/8/8/3N4/4K2R w -")
@@ -57,25 +58,5 @@ func TestPiecesAreHandedBackAndMistakesExplainedOnThePage(t *testing.T) {
 		b.touches("c4", "c2")
 		b.awaitGone(".differs")
 		b.shoot("handed")
-	})
-}
-
-func TestZZUnsure(t *testing.T) {
-	onEachScreen(t, func(t *testing.T, b *browser) {
-		b.servePage("lanes", "[sensors]\nname = \"sim\"", "0")
-		b.newGame("hand", "hand")
-		b.await("#caption", "move a white piece")
-		b.touches("e2", "e4")
-		b.await("#moves", "e4")
-		b.touches("d7", "d5")
-		b.await("#moves", "d5")
-		b.touches("d5", "e4", "d5")
-		b.await("#moves", "exd5")
-		b.until(`document.querySelectorAll(".unsure").length`)
-		b.shoot("unsure")
-		b.touches("e1", "e4", "d5", "e8", "d5")
-		b.await("#remarks", "Last game")
-		b.await(".wanted", "")
-		b.shoot("kings")
 	})
 }

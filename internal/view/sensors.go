@@ -66,6 +66,8 @@ func (v *View) sensorSummary(s game.Status) string {
 		return fmt.Sprint(len(felt.Wrong), " places differ from the record.")
 	case len(felt.Wrong) > 0:
 		return "Not as recorded: " + words.Page(v.Config.Machine).Places(felt.Wrong) + "."
+	case len(s.Board.Asks) > 0:
+		return "They wait for what is asked."
 	case s.Board.Motion != nil && s.Board.Motion.Magnet, s.Board.Fault.MagnetOn:
 		return "They are not heeded while the magnet is on."
 	}

@@ -93,7 +93,13 @@ func (v Voice) Fault(f board.Fault) string {
 }
 
 func (v Voice) cause(f board.Fault) string {
-	if (f.Kind == board.Mismatch || f.Kind == board.HelpNeeded) && f.Cause == "" && len(f.Wrong) > 0 {
+	const maxNamed = 4
+	switch {
+	case f.Kind != board.Mismatch && f.Kind != board.HelpNeeded, f.Cause != "", len(f.Wrong) == 0:
+	case v.draws && f.Kind == board.HelpNeeded: // each is ringed, and the page must stay still under a finger
+	case v.draws && len(f.Wrong) > maxNamed:
+		return "the sensors do not feel what they should on the places that are ringed"
+	default:
 		return "the sensors do not feel what they should on " + v.Places(f.Wrong)
 	}
 	return cmp.Or(strings.ReplaceAll(f.Cause, "\n", "; "), map[board.FaultKind]string{
