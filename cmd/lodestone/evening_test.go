@@ -103,7 +103,10 @@ func (l *listener) fetch(piece physical.Piece) int {
 	if i := slices.Index(pieces, physical.Placed{Piece: piece, At: physical.OffTable}); i >= 0 {
 		return i
 	}
-	i := slices.IndexFunc(pieces, func(p physical.Placed) bool { _, stored := l.machine.SlotUnder(p.At); return stored && p.Piece == piece })
+	i := slices.IndexFunc(pieces, func(p physical.Placed) bool {
+		_, stored := l.machine.SlotUnder(p.At)
+		return stored && p.Piece == piece
+	})
 	require.NotEqual(l.t, -1, i, "there is no %s to bring", piece.Name())
 	return i
 }

@@ -272,3 +272,23 @@ func TestPuzzlesAreChosenShownAndLeftWithThePieces(t *testing.T) {
 		b.helpReset()
 	})
 }
+
+func TestBlackPlaysAWholeGameOnATurnedBoard(t *testing.T) {
+	onSensedTable(t, "lanes", func(b *table) {
+		b.holdUp("e8", "d8")
+		g := b.until("White has moved", func(s game.Status) bool { return s.Ply == 1 && game.Shown(s.Board) }).Game
+		require.True(t, g.Turned)
+		on := func(square physical.Square) string { return g.Square(square).String() }
+		const e1, e4, d5, e8 = 4, 28, 35, 60
+		said := b.listen()
+		b.holdUp(on(e1))
+		assert.Contains(t, said(), "Hint: look at the black")
+		b.rest()
+		b.desk.Lift(b.at(on(e4)))
+		b.carry(on(e8), on(d5))
+		b.carry(on(e1), on(e4))
+		b.helpReset()
+		assert.Contains(t, b.kept(), `[Result "1-0"]`)
+		assert.True(t, b.status().Game.Turned)
+	})
+}

@@ -70,6 +70,8 @@ func (v *View) sensorSummary(s game.Status) string {
 		return "They wait for what is asked."
 	case s.Board.Motion != nil && s.Board.Motion.Magnet, s.Board.Fault.MagnetOn:
 		return "They are not heeded while the magnet is on."
+	case len(s.Board.Unsure) > 0:
+		return "Every piece is felt where it should be. They cannot tell what stands at a question mark, so the gantry allows for it."
 	}
 	return "Every piece is felt where it should be."
 }
