@@ -10,6 +10,7 @@ import (
 	"lodestone/internal/machine/calibration"
 	"lodestone/internal/service"
 	"lodestone/internal/tool/calibrate"
+	"lodestone/internal/tool/prompt"
 )
 
 type calibrateCommand struct {
@@ -22,26 +23,28 @@ func (c *calibrateCommand) Run(ctx context.Context, env *environment) error {
 	if err != nil {
 		return err
 	}
-	sensors, lines := launcher.Config.Sensors, typedLines(os.Stdin)
+	sensors, owner := launcher.Config.Sensors, atKeyboard()
 	wired := sensors.Present() && !sensors.Simulated()
 	if c.Sensors && !wired {
 		return game.ErrNoSensors
 	}
 	return service.Borrow(ctx, launcher, func(ctx context.Context) error {
 		if !c.Sensors {
-			if err := calibrateGantry(ctx, launcher, lines); err != nil || !wired {
+			if err := calibrateGantry(ctx, launcher, owner); err != nil || !wired {
 				return err
 			}
 		}
 		if err := launcher.Calibrate(); err != nil {
 			return err
 		}
-		return calibrate.Sensors(ctx, *launcher, lines, os.Stdout)
+		return calibrate.Sensors(ctx, *launcher, owner)
 	})
 }
 
-func calibrateGantry(ctx context.Context, launcher *gantry.Launcher, lines <-chan string) error {
-	points, err := calibrate.Corners(ctx, *launcher, lines, os.Stdout, atTerminal() && !launcher.Config.Backend.Simulated())
+func atKeyboard() prompt.Person { return prompt.Person{Lines: typedLines(os.Stdin), Out: os.Stdout} }
+
+func calibrateGantry(ctx context.Context, launcher *gantry.Launcher, owner prompt.Person) error {
+	points, err := calibrate.Corners(ctx, *launcher, owner, atTerminal() && !launcher.Config.Backend.Simulated())
 	if err != nil {
 		return err
 	}

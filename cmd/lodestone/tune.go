@@ -15,6 +15,7 @@ import (
 	"lodestone/internal/game/words"
 	"lodestone/internal/machine/calibration"
 	"lodestone/internal/service"
+	"lodestone/internal/tool/prompt"
 	"lodestone/internal/tool/tune"
 	"lodestone/physical"
 )
@@ -42,14 +43,14 @@ func (c *tuneCommand) Run(ctx context.Context, env *environment) error {
 		if err := launcher.Calibrate(); err != nil {
 			return err
 		}
-		answers := typedLines(os.Stdin)
-		tuned, err := measure(ctx, *launcher, answers)
+		owner := atKeyboard()
+		tuned, err := measure(ctx, *launcher, owner)
 		if err == nil {
 			err = tune.Compare(os.Stdout, launcher.Map, tuned)
 		}
 		store := c.Yes
 		if err == nil && !store {
-			store, err = tune.Ask(ctx, answers, os.Stdout, "Store the new figures?")
+			store, err = owner.Agrees(ctx, "Store the new figures?")
 		}
 		switch {
 		case err != nil:
@@ -66,7 +67,7 @@ func (c *tuneCommand) Run(ctx context.Context, env *environment) error {
 	})
 }
 
-func measure(ctx context.Context, launcher gantry.Launcher, answers <-chan string) (calibration.Map, error) {
+func measure(ctx context.Context, launcher gantry.Launcher, owner prompt.Person) (calibration.Map, error) {
 	c := launcher.Config
 	status := service.Recorded(launcher.Home, c, true)
 	if status.Fault.Stands() {
@@ -80,7 +81,7 @@ func measure(ctx context.Context, launcher gantry.Launcher, answers <-chan strin
 		return calibration.Map{}, err
 	}
 	defer record.Close()
-	options := tune.Options{Launcher: launcher, Layout: status.Layout, Journal: record, Answers: answers, Out: os.Stdout}
+	options := tune.Options{Launcher: launcher, Layout: status.Layout, Journal: record, Person: owner}
 	for _, unsure := range status.Unsure {
 		options.Unsure = append(options.Unsure, unsure.Place)
 	}
@@ -90,7 +91,7 @@ func measure(ctx context.Context, launcher gantry.Launcher, answers <-chan strin
 		options.Launcher.Share(sensors.Motion)
 		options.Sensors = sensors
 		fmt.Println("This takes some minutes. Keep hands off the board; `lodestone halt` stops it.")
-	} else if ready, err := tune.Ask(ctx, answers, os.Stdout,
+	} else if ready, err := owner.Agrees(ctx,
 		"With no sensors, you will be asked whether each piece arrives. Are the pieces in the start position?"); !ready {
 		return calibration.Map{}, cmp.Or(err, errNotStart)
 	}

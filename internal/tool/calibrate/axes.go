@@ -7,12 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
-	"slices"
-	"strings"
 
 	"lodestone/internal/board/gantry"
+	"lodestone/internal/tool/prompt"
 	"lodestone/physical"
 )
 
@@ -25,22 +23,21 @@ var errNotBack = errors.New("the head did not come back, so the firmware seems t
 var ways = map[string]physical.Point{"right": {X: 1}, "left": {X: -1}, "away": {Y: 1}, "near": {Y: -1}}
 
 type watcher struct {
+	prompt.Person
 	gantry *gantry.Gantry
-	lines  <-chan string
-	out    io.Writer
 }
 
 // Axes takes the head a short step along the ranks and one along the files, each out and back, and returns an error if
 // a person sees anything else. The launcher must be calibrated.
-func Axes(ctx context.Context, launcher gantry.Launcher, lines <-chan string, out io.Writer) (err error) {
+func Axes(ctx context.Context, launcher gantry.Launcher, person prompt.Person) (err error) {
 	liftLimits(&launcher.Map) // the head may start far outside the travel, and nothing must come before the steps
 	g, err := launcher.Open(ctx)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, park(ctx, &launcher, g, err)) }()
-	w, travel := watcher{g, lines, out}, launcher.Map.Machine.Gantry
-	if err := w.ready(ctx, fmt.Sprintf("Sit behind White's pieces, and watch the head. It will go %d mm at a time.", firstStepMM)); err != nil {
+	w, travel := watcher{person, g}, launcher.Map.Machine.Gantry
+	if _, err := w.Line(ctx, "Sit behind White's pieces, and watch the head. It will go %d mm at a time. Press Enter", firstStepMM); err != nil {
 		return err
 	}
 	inwards := travel.Min.Add(travel.Max).Scale(0.5).Sub(g.Head())
@@ -64,15 +61,15 @@ func (w watcher) outAndBack(ctx context.Context, step physical.Point, look func(
 	if err := w.gantry.Travel(ctx, start); err != nil {
 		return err
 	}
-	answer, err := w.ask(ctx, "Is it back where it started?", "yes", "no")
-	if answer == "no" {
+	back, err := w.Agrees(ctx, "Is it back where it started?")
+	if !back && err == nil {
 		return errNotBack
 	}
 	return err
 }
 
 func (w watcher) checkWay(ctx context.Context, want physical.Point) error {
-	answer, err := w.ask(ctx, "Which way did it go? Away is towards Black, and near is towards you.", "left", "right", "away", "near", "diagonal", "still")
+	answer, err := w.Choose(ctx, "Which way did it go? Away is towards Black, and near is towards you.", "left", "right", "away", "near", "diagonal", "still")
 	axis := "ranks"
 	if want.X == 0 {
 		axis = "files"
@@ -88,26 +85,4 @@ func (w watcher) checkWay(ctx context.Context, want physical.Point) error {
 		return fmt.Errorf("the axis along the %s is reversed: turn it round in the firmware, or run `lodestone calibrate`, which allows for it", axis)
 	}
 	return errors.New("the axes are swapped: exchange them in the firmware, or run `lodestone calibrate`, which allows for it")
-}
-
-func (w watcher) ready(ctx context.Context, what string) error {
-	fmt.Fprintf(w.out, "%s Press Enter> ", what)
-	if line, more := nextLine(ctx, w.lines); !more || line == "quit" {
-		return errGivenUp
-	}
-	return nil
-}
-
-// ask returns the choice that is typed, or whose first letters are.
-func (w watcher) ask(ctx context.Context, question string, choices ...string) (string, error) {
-	for {
-		fmt.Fprintf(w.out, "%s [%s]> ", question, strings.Join(choices, ", "))
-		line, more := nextLine(ctx, w.lines)
-		if line = strings.TrimSpace(line); !more || line == "quit" {
-			return "", errGivenUp
-		}
-		if i := slices.IndexFunc(choices, func(choice string) bool { return strings.HasPrefix(choice, line) }); i >= 0 && line != "" {
-			return choices[i], nil
-		}
-	}
 }

@@ -13,6 +13,7 @@ import (
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/machine/calibration"
 	"lodestone/internal/machine/config"
+	"lodestone/internal/tool/prompt"
 	"lodestone/physical"
 	"lodestone/plugins/motion"
 )
@@ -39,8 +40,8 @@ func (h *watchedHead) Travel(_ context.Context, to motion.Point) error {
 	return nil
 }
 
-func (h *watchedHead) Write(prompt []byte) (int, error) {
-	switch text := string(prompt); {
+func (h *watchedHead) Write(asked []byte) (int, error) {
+	switch text := string(asked); {
 	case strings.Contains(text, "Which way"):
 		answer := map[bool]string{true: "still", false: "diagonal"}[h.at.Length() == 0]
 		for name, way := range ways {
@@ -56,7 +57,7 @@ func (h *watchedHead) Write(prompt []byte) (int, error) {
 	case strings.HasPrefix(text, "a1, head"):
 		h.lines <- "x125 y25"
 	}
-	return len(prompt), nil
+	return len(asked), nil
 }
 
 func watch(t *testing.T, obey func(at, sent physical.Point) physical.Point) (*watchedHead, gantry.Launcher) {
@@ -84,7 +85,7 @@ func TestTheFirstMotionNamesAWrongAxisWithinThreeCentimetres(t *testing.T) {
 		"did not move":      func(_, p point) point { return point{X: p.X} },
 	} {
 		h, launcher := watch(t, obey)
-		if err := Axes(t.Context(), launcher, h.lines, h); want == "" {
+		if err := Axes(t.Context(), launcher, prompt.Person{Lines: h.lines, Out: h}); want == "" {
 			assert.NoError(t, err)
 		} else {
 			assert.ErrorContains(t, err, want)
@@ -96,7 +97,7 @@ func TestTheFirstMotionNamesAWrongAxisWithinThreeCentimetres(t *testing.T) {
 
 func TestTheFirstJogCatchesRelativeMoves(t *testing.T) {
 	h, launcher := watch(t, physical.Point.Add)
-	_, err := Corners(t.Context(), launcher, h.lines, h, true)
+	_, err := Corners(t.Context(), launcher, prompt.Person{Lines: h.lines, Out: h}, true)
 	assert.ErrorIs(t, err, errNotBack)
 	assert.Less(t, h.furthestMM, 30.0)
 }

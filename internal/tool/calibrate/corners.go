@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/machine/calibration"
 	"lodestone/internal/service"
+	"lodestone/internal/tool/prompt"
 	"lodestone/physical"
 	"lodestone/plugins/motion"
 )
@@ -24,14 +24,10 @@ const jogHelp = `Jog the head under the centre of three corner squares. Type a l
   ok                  the head is under the square
   quit                give up, and change nothing`
 
-var errGivenUp = errors.New("it was given up, and nothing has changed")
-
 // jogger moves the head before it is known which way the controller's axes run. So it can only keep all the places
 // that the head has been within the length of the longer axis.
 type jogger struct {
-	gantry    *gantry.Gantry
-	lines     <-chan string
-	out       io.Writer
+	watcher
 	spanMM    float64
 	low, high physical.Point
 	unchecked bool // the firmware may yet take places for distances
@@ -39,7 +35,7 @@ type jogger struct {
 
 // Corners has a person jog the head under three corner squares, by typing lines. If they are watching, the first jog
 // begins with a check that the head comes back.
-func Corners(ctx context.Context, launcher gantry.Launcher, lines <-chan string, out io.Writer, watching bool) (points calibration.Points, err error) {
+func Corners(ctx context.Context, launcher gantry.Launcher, person prompt.Person, watching bool) (points calibration.Points, err error) {
 	spanMM := liftLimits(&launcher.Map)
 	g, err := launcher.Open(ctx)
 	if err != nil {
@@ -47,8 +43,8 @@ func Corners(ctx context.Context, launcher gantry.Launcher, lines <-chan string,
 	}
 	defer func() { err = errors.Join(err, park(ctx, &launcher, g, err)) }()
 	points.Start = g.Head()
-	j := &jogger{gantry: g, lines: lines, out: out, spanMM: spanMM, low: g.Head(), high: g.Head(), unchecked: watching}
-	fmt.Fprintln(j.out, jogHelp)
+	j := &jogger{watcher: watcher{person, g}, spanMM: spanMM, low: g.Head(), high: g.Head(), unchecked: watching}
+	fmt.Fprintln(j.Out, jogHelp)
 	for i, corner := range []*physical.Point{&points.A1, &points.H1, &points.A8} {
 		if err := j.jogTo(ctx, []string{"a1", "h1", "a8"}[i]); err != nil {
 			return points, err
@@ -85,12 +81,10 @@ func (j *jogger) jogTo(ctx context.Context, square string) error {
 	var step physical.Point
 	for {
 		head := j.gantry.Head()
-		fmt.Fprintf(j.out, "%s, head at %v> ", square, head)
-		line, more := nextLine(ctx, j.lines)
-		var err error
+		line, err := j.Line(ctx, "%s, head at %v", square, head)
 		switch {
-		case !more, line == "quit", line == "q":
-			return errGivenUp
+		case err != nil:
+			return fmt.Errorf("%w, and nothing has changed", err)
 		case line == "ok":
 			return nil
 		case line == "magnet":
@@ -103,7 +97,7 @@ func (j *jogger) jogTo(ctx context.Context, square string) error {
 			}
 		}
 		if errors.Is(err, motion.ErrRefused) {
-			fmt.Fprintln(j.out, err)
+			fmt.Fprintln(j.Out, err)
 		} else if err != nil {
 			return err
 		}
@@ -117,8 +111,11 @@ func (j *jogger) move(ctx context.Context, to physical.Point) error {
 		return fmt.Errorf("%w: that is beyond the gantry's %g mm of travel", motion.ErrRefused, j.spanMM)
 	}
 	if step := to.Sub(j.gantry.Head()); j.unchecked && step.Length() > 0 {
-		w := watcher{j.gantry, j.lines, j.out}
-		if err := w.outAndBack(ctx, step.Scale(min(1, firstStepMM/step.Length())), func() error { return w.ready(ctx, "The head has moved. Next it goes back.") }); err != nil {
+		look := func() error {
+			_, err := j.Line(ctx, "The head has moved. Next it goes back. Press Enter")
+			return err
+		}
+		if err := j.outAndBack(ctx, step.Scale(min(1, firstStepMM/step.Length())), look); err != nil {
 			return err
 		}
 		j.unchecked = false

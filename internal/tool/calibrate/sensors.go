@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"strings"
 
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/board/sense"
 	"lodestone/internal/machine/wiring"
+	"lodestone/internal/tool/prompt"
 	"lodestone/physical"
 )
 
@@ -19,21 +18,17 @@ const sensorsHelp = `To learn how the sensors are wired, take every piece off th
   skip    change nothing`
 
 // Sensors learns the sensors' wiring from a lone piece, and saves it. The launcher must be calibrated.
-func Sensors(ctx context.Context, launcher gantry.Launcher, lines <-chan string, out io.Writer) (err error) {
-	c := launcher.Config
+func Sensors(ctx context.Context, launcher gantry.Launcher, owner prompt.Person) (err error) {
+	c, out := launcher.Config, owner.Out
 	fmt.Fprintln(out, sensorsHelp)
-	answer, more := nextLine(ctx, lines)
-	for more && answer != "ok" && answer != "hand" && answer != "skip" && answer != "quit" {
-		fmt.Fprintln(out, "Type ok, hand or skip.")
-		answer, more = nextLine(ctx, lines)
-	}
-	if !more || answer == "skip" || answer == "quit" {
+	answer, givenUp := owner.Choose(ctx, "Which?", "ok", "hand", "skip")
+	if givenUp != nil || answer == "skip" {
 		fmt.Fprintln(out, "The wiring is unchanged. `lodestone calibrate --sensors` learns it.")
 		return nil
 	}
 	sensors := sense.OpenRaw(launcher.Home, c, launcher.Log)
 	defer sensors.Close()
-	var placer Placer = &person{machine: c.Machine, lines: lines, out: out}
+	var placer Placer = &person{owner, c.Machine}
 	if answer == "ok" {
 		launcher.Share(sensors.Motion)
 		g, unopened := launcher.Open(ctx)
@@ -55,14 +50,6 @@ func Sensors(ctx context.Context, launcher gantry.Launcher, lines <-chan string,
 	}
 	fmt.Fprintf(out, "Saved %s. Set the pieces up again, and run `lodestone doctor`.\n", wiring.Path(launcher.Home))
 	return nil
-}
-
-func nextLine(ctx context.Context, lines <-chan string) (line string, more bool) {
-	select {
-	case line, more = <-lines:
-	case <-ctx.Done():
-	}
-	return strings.ToLower(line), more
 }
 
 // carrier is the gantry. With no other piece on the table, every straight line is free.
@@ -88,18 +75,14 @@ func (c *carrier) Put(ctx context.Context, to physical.Point) error {
 }
 
 type person struct {
+	prompt.Person
 	machine *physical.Machine
-	lines   <-chan string
-	out     io.Writer
 }
 
 func (p *person) Put(ctx context.Context, at physical.Point) error {
 	if at == p.machine.A1 {
 		return nil
 	}
-	fmt.Fprintf(p.out, "Put the piece on %s, then press Enter> ", p.machine.Describe(at))
-	if line, more := nextLine(ctx, p.lines); !more || line == "quit" {
-		return errGivenUp
-	}
-	return nil
+	_, err := p.Line(ctx, "Put the piece on %s, then press Enter", p.machine.Describe(at))
+	return err
 }

@@ -9,6 +9,7 @@ import (
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/service"
 	"lodestone/internal/tool/calibrate"
+	"lodestone/internal/tool/prompt"
 	"lodestone/physical"
 	"lodestone/plugins/motion"
 )
@@ -67,7 +68,9 @@ func (r *run) checkBackend(ctx context.Context, l *gantry.Launcher) {
 func (r *run) checkFirstMotion(ctx context.Context, l *gantry.Launcher) {
 	if r.Answers == nil {
 		r.report(motion.Warning, "nobody is there to say which way the head goes", "on a new machine, run `lodestone doctor --axes` first")
-	} else if err := service.Borrow(ctx, l, func(ctx context.Context) error { return calibrate.Axes(ctx, *l, r.Answers, r.Out) }); err != nil {
+	} else if err := service.Borrow(ctx, l, func(ctx context.Context) error {
+		return calibrate.Axes(ctx, *l, prompt.Person{Lines: r.Answers, Out: r.Out})
+	}); err != nil {
 		r.fail(err, "")
 	} else {
 		r.report(motion.Fine, "the head goes where it is sent, along both axes", "")

@@ -17,6 +17,7 @@ import (
 	"lodestone/internal/dev/testrig"
 	"lodestone/internal/machine/calibration"
 	"lodestone/internal/machine/config"
+	"lodestone/internal/tool/prompt"
 	"lodestone/internal/tool/tune"
 	"lodestone/physical"
 	"lodestone/plugins/motion"
@@ -81,7 +82,7 @@ func (b *bench) run(ctx context.Context) (calibration.Map, error) {
 			Home: b.TempDir(), Config: b.config, Map: b.mapped, Log: slog.New(slog.DiscardHandler),
 			Start: func(context.Context) (gantry.Plugin, error) { return b, nil },
 		},
-		Layout: b.config.Machine.StartLayout(), Unsure: b.unsure, Journal: (*record)(b), Answers: b.answers, Out: b,
+		Layout: b.config.Machine.StartLayout(), Unsure: b.unsure, Journal: (*record)(b), Person: prompt.Person{Lines: b.answers, Out: b},
 	}
 	if b.config.Sensors.Present() {
 		o.Sensors = b

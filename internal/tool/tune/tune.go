@@ -21,6 +21,7 @@ import (
 	"lodestone/internal/board/journal"
 	"lodestone/internal/board/sense"
 	"lodestone/internal/machine/calibration"
+	"lodestone/internal/tool/prompt"
 	"lodestone/physical"
 )
 
@@ -40,8 +41,7 @@ type Options struct {
 	Unsure   []belief.Place  // where the layout may be wrong
 	Journal  Journal
 	Sensors  Sensors       // nil with none
-	Answers  <-chan string // a person's, for a board with no sensors
-	Out      io.Writer     // for progress and questions
+	Person   prompt.Person // is shown the progress, and asked if there are no sensors
 }
 
 // witness knows whether pieces arrive: the sensors, or a person.
@@ -69,7 +69,7 @@ type tuner struct {
 // position, unless the context ends or one cannot be found.
 func Run(ctx context.Context, o Options) (tuned calibration.Map, err error) {
 	believed := belief.New(o.Launcher.Map.Machine, belief.Ordinary, belief.Knowledge{Guess: o.Layout, Doubts: o.Unsure})
-	t := &tuner{mover: mover{launcher: o.Launcher, journal: o.Journal, layout: believed.Layout(false), away: nobody}, out: o.Out}
+	t := &tuner{mover: mover{launcher: o.Launcher, journal: o.Journal, layout: believed.Layout(false), away: nobody}, out: o.Person.Out}
 	for i := range t.layout.Pieces {
 		t.layout = t.layout.Loosened(i) // even the gantry put them down by the calibration that is in question
 	}
@@ -77,7 +77,7 @@ func Run(ctx context.Context, o Options) (tuned calibration.Map, err error) {
 		t.sensors = &feeler{mover: &t.mover, sensors: o.Sensors}
 		t.witness = t.sensors
 	} else {
-		t.witness = &person{mover: &t.mover, answers: o.Answers, out: o.Out}
+		t.witness = &person{&t.mover, o.Person}
 	}
 	defer func() { err = errors.Join(err, t.close(ctx)) }()
 

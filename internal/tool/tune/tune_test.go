@@ -19,7 +19,7 @@ import (
 	"lodestone/internal/board/belief"
 	"lodestone/internal/dev/testrig"
 	"lodestone/internal/machine/config"
-	"lodestone/internal/tool/tune"
+	"lodestone/internal/tool/prompt"
 	"lodestone/physical"
 )
 
@@ -125,7 +125,7 @@ func TestAPersonStandsInForTheSensors(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b, questions := newBench(t, "tournament", "grbl", "", testrig.Physics{HoldsMMS: 140}), 0
 		b.onPrint = func(text string) {
-			if !strings.Contains(text, "[y/n]") {
+			if !strings.Contains(text, "[yes, no]") {
 				return
 			}
 			square, _ := physical.ParseSquare(regexp.MustCompile(`[a-h][1-8]`).FindString(text))
@@ -143,7 +143,7 @@ func TestAPersonStandsInForTheSensors(t *testing.T) {
 		b.onPrint = func(string) {}
 		close(b.answers)
 		_, err = b.run(t.Context())
-		assert.ErrorIs(t, err, tune.ErrGivenUp)
+		assert.ErrorIs(t, err, prompt.ErrGivenUp)
 	})
 }
 
