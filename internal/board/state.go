@@ -9,7 +9,7 @@ import (
 	"lodestone/physical"
 )
 
-// State is what the board is doing. docs/service.md has the transitions.
+// State is what the board is doing. docs/service.md describes each.
 type State string
 
 // The states.
