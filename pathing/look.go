@@ -48,13 +48,13 @@ func (l Looker) InTheWay(from physical.Layout, want physical.Placement) (slots [
 // Towards returns the next look on the way to settling some slots: at one of them or, where those are walled in, at
 // the nearest that is not. For a chess move any slot will do, so it is the one that gets the move made soonest.
 func (l Looker) Towards(from physical.Layout, want physical.Placement, slots []physical.Point) (best Look, ok bool) {
-	const rivals = 16
+	const rivals, maxBlocked = 16, 2 // it takes the planner far longer to find that there is no way than to find one
 	shown, _ := l.Machine.Survey(from)
 	isMove := len(shown.Differences(want)) <= 2*maxInMove
 	obstacles := sortedBy(from.Doubts.Obstacles, func(o physical.Obstacle) float64 {
 		return sortedBy(slots, o.At.Distance)[0].Distance(o.At) + o.At.Distance(from.Head)/1e3
 	})
-	least, tried := math.Inf(1), 0
+	least, tried, blocked := math.Inf(1), 0, 0
 	for _, o := range obstacles {
 		look, found := l.At(from, o.At)
 		if !found {
@@ -62,10 +62,14 @@ func (l Looker) Towards(from physical.Layout, want physical.Placement, slots []p
 		} else if !isMove {
 			return look, true
 		}
-		if seconds := look.Plan.Seconds + l.secondsAfter(look, from, want); !ok || seconds < least {
+		after, err := l.secondsAfter(look, from, want)
+		if err != nil {
+			blocked++
+		}
+		if seconds := look.Plan.Seconds + after; !ok || seconds < least {
 			best, least, ok = look, seconds, true
 		}
-		if tried++; tried == rivals {
+		if tried++; tried == rivals || blocked == maxBlocked {
 			break
 		}
 	}
@@ -73,14 +77,14 @@ func (l Looker) Towards(from physical.Layout, want physical.Placement, slots []p
 }
 
 // secondsAfter returns how long a placement will take once a look has found its slot empty.
-func (l Looker) secondsAfter(look Look, from physical.Layout, want physical.Placement) float64 {
+func (l Looker) secondsAfter(look Look, from physical.Layout, want physical.Placement) (float64, error) {
 	drags := look.Plan.Drags
 	from.Doubts.Obstacles, from.Head = look.From.Doubts.Obstacles, drags[slices.IndexFunc(drags, isLook)].To
 	plan, err := PlanWithHelp(l.Machine, l.Planner, from, want)
 	if err != nil || len(plan.Remove) > 0 {
-		return math.Inf(1)
+		return math.Inf(1), err
 	}
-	return plan.Seconds
+	return plan.Seconds, nil
 }
 
 func isLook(d physical.Drag) bool { return d.Look }

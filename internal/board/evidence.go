@@ -49,13 +49,13 @@ func (b *Board) nextEvidence() (step func(), again time.Time) {
 	return func() { b.settleOrFail(answered, b.answered(answered)) }, again
 }
 
-// believe runs a change to the belief. One that changes what is known puts any plan and any look out of date.
+// believe runs a change to the belief. One that changes what is known puts any plan out of date.
 func (b *Board) believe(change func()) {
 	before, changed := b.belief.Knowledge, false
 	b.update(func() {
 		change()
 		if changed = !reflect.DeepEqual(before, b.belief.Knowledge); changed {
-			b.belief, b.course = b.given(belief.Paused{}), nil
+			b.course = nil
 		}
 	})
 	if changed {
@@ -70,6 +70,9 @@ func (b *Board) acceptReading() {
 	}
 	if b.historyAt(b.exchange.at).landings > 0 {
 		b.exchange = exchange{}
+	}
+	if !reflect.DeepEqual(after.Knowledge, b.belief.Knowledge) { // a hand is about, so no look can be relied on
+		after, _ = after.Apply(belief.Paused{})
 	}
 	b.belief = after
 	for place := range b.sensing.places {

@@ -149,3 +149,25 @@ func TestASlowScannerNeitherHidesAPieceFromALookNorInventsOne(t *testing.T) {
 		})
 	}
 }
+
+func TestASlowScannerHasNoSlotLookedAtTwice(t *testing.T) {
+	onDesk(t, "magnetic", withSensors, func(f *fixture) {
+		f.reach("e2e4 d7d5 e4d5 d8d5 b1c3 d5g2 f1g2")
+		f.Close()
+		f.open()
+		f.desk.DelaySensors(400 * time.Millisecond)
+		noPawns, err := physical.ParsePlacement("rnb1kbnr/8/8/8/8/2N5/6B1/R1BQK1NR")
+		require.NoError(t, err)
+		f.Divert(board.Job{Want: noPawns}, false)
+		looks := map[physical.Point]time.Time{}
+		f.until("it is set up", func() bool {
+			status := f.status()
+			if m := status.Motion; m != nil && m.Magnet && m.Piece == nil {
+				require.Contains(t, []time.Time{{}, m.Began}, looks[m.Path[0]], f.config.Machine.Describe(m.Path[0]))
+				looks[m.Path[0]] = m.Began
+			}
+			return status.State != board.Moving
+		})
+		require.NotEmpty(t, looks)
+	})
+}

@@ -23,6 +23,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/board/belief"
+	"lodestone/internal/board/sense"
 	"lodestone/internal/chess/rules"
 	"lodestone/pathing"
 	"lodestone/physical"
@@ -79,6 +80,12 @@ func (e *evening) obey(command string, args []string) {
 		e.tell(belief.Paused{})
 	case "tidied":
 		e.tell(belief.Arranged{Layout: e.machine.StartLayout()})
+	case "lifted": // from a slot, where every slot has a sensor
+		reading := sense.OfLayout(e.machine, e.belief.Guess.With(e.belief.Guess.PieceAt(e.at(args[0])), physical.OffTable))
+		_, err := e.belief.Apply(belief.Felt(reading))
+		require.Equal(e.t, args[1] == "wrong", err != nil)
+	case "felt":
+		e.tell(belief.Felt(sense.OfLayout(e.machine, e.belief.Guess)))
 	case "unwatched":
 		e.tell(belief.Unwatched{})
 	case "may":
@@ -99,6 +106,9 @@ func (e *evening) after(text string) *rules.Game {
 }
 
 func (e *evening) at(name string) physical.Point {
+	if name == "bin" {
+		return physical.OffTable
+	}
 	if slot, err := strconv.Atoi(strings.TrimPrefix(name, "s")); err == nil {
 		return e.machine.Slots[slot-1]
 	}
