@@ -16,7 +16,7 @@ func TestChallengesOffersAndCutsOnThePage(t *testing.T) {
 	needLongTests(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		server := fakelichess.New(fakelichess.Options{})
-		u, _, _ := b.servePage("lanes", fmt.Sprintf("[lichess]\nurl = %q", server.Listen(t)), "0")
+		u, _, _ := b.servePage("lanes", fmt.Sprintf("[lichess]\nurl = %q", server.Listen(t)))
 		u.write("lichess-token", fakelichess.Token)
 		b.until(`document.querySelector("#lichess-sign-in").hidden`)
 		ask := func(kind, field, text string) {

@@ -154,7 +154,7 @@ func TestAGameOnLichessFromThePage(t *testing.T) {
 	needLongTests(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		server := fakelichess.New(fakelichess.Options{})
-		u, _, address := b.servePage("lanes", fmt.Sprintf("[lichess]\nurl = %q\n", server.Listen(t)), "0")
+		u, _, address := b.servePage("lanes", fmt.Sprintf("[lichess]\nurl = %q\n", server.Listen(t)))
 		b.click("#open-lichess")
 		b.await("#lichess-allow[href]", "")
 		b.shoot("lichess-sign-in")

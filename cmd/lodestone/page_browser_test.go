@@ -328,10 +328,10 @@ func (u *testUser) serveView(args ...string) (server *conversation, address stri
 }
 
 // servePage serves a preset with the built-in engine and more text for its machine file, and opens the page.
-func (b *browser) servePage(preset, extra, timeScale string) (u *testUser, server *conversation, address string) {
+func (b *browser) servePage(preset, extra string) (u *testUser, server *conversation, address string) {
 	b.t.Helper()
 	text, _ := config.PresetText(preset)
-	return b.serveMachine(string(text)+"\n"+extra, timeScale)
+	return b.serveMachine(string(text)+"\n"+extra, "0")
 }
 
 // serveCrawling is servePage for a gantry that takes minutes over a drag, so that no test races it. The planner splits

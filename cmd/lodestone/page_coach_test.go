@@ -8,7 +8,7 @@ import (
 
 func TestTheCoachHelpsAndReviewsOnThePage(t *testing.T) {
 	onEachScreen(t, func(t *testing.T, b *browser) {
-		b.servePage("lanes", "", "0")
+		b.servePage("lanes", "")
 		b.newGame("page", "engine", "fen", "6k1/1p3ppp/8/8/8/8/1r3PPP/R5K1 w")
 		buttons := func() (places []box) { // within the page, wherever that is scrolled
 			return evaluate[[]box](b, `["#takeback", "#new-game"].map((id) => document.querySelector(id)).map((e) => ({x: e.offsetLeft, y: e.offsetTop}))`)

@@ -16,7 +16,7 @@ func TestNoGameOnThePageIsLostToOneTapOrTwo(t *testing.T) {
 	needLongTests(t)
 	t.Parallel()
 	b := newBrowser(t)
-	u, _, address := b.servePage("lanes", "", "0")
+	u, _, address := b.servePage("lanes", "")
 	routes := served{t, u, address}
 	for _, step := range []func(*browser, served){
 		aGameIsEndedOnlyAfterAQuestionAndTakenUpAgain, theLevelLastsAndIsShown, aDoubleClickActsOnce, theBoardFacesTheMover,

@@ -17,7 +17,7 @@ import (
 
 func TestTwoPeoplePlayOnThePage(t *testing.T) {
 	onEachScreen(t, func(t *testing.T, b *browser) {
-		u, server, address := b.servePage("lanes", "", "0")
+		u, server, address := b.servePage("lanes", "")
 		b.click("#new-game")
 		b.submit(`[name="clock"]`, "soon")
 		b.await("#toast", "as in 10+5")
@@ -83,7 +83,7 @@ func TestTwoPeoplePlayOnThePage(t *testing.T) {
 func TestAVisitorPlaysTheEngineAndSetsPositionsUp(t *testing.T) {
 	needLongTests(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
-		u, _, _ := b.servePage("compact", "", "0")
+		u, _, _ := b.servePage("compact", "")
 		b.move("e2", "e4")
 		b.await("#moves .black", "")
 		b.click("#takeback")
@@ -145,7 +145,7 @@ func TestAMateIsAnnouncedOnceThePiecesShowIt(t *testing.T) {
 func TestAReplayIsChosenSteppedAndPlayedOn(t *testing.T) {
 	needLongTests(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
-		u, _, _ := b.servePage("lanes", "", "0")
+		u, _, _ := b.servePage("lanes", "")
 		b.click("#open-library")
 		b.paste("#pgn", "1. e5")
 		b.click("#read-pgn", "#games button")
@@ -204,7 +204,7 @@ func TestAQuestionGoesWithItsGame(t *testing.T) {
 	needLongTests(t)
 	t.Parallel()
 	b := newBrowser(t)
-	u, _, _ := b.servePage("lanes", "", "0")
+	u, _, _ := b.servePage("lanes", "")
 	b.move("e2", "e4")
 	b.await("#moves .black", "")
 	b.click("#resign", `#confirm [value="yes"]`)
@@ -222,7 +222,7 @@ func TestTapsStandForAHandWhileAPieceIsAskedFor(t *testing.T) {
 	needLongTests(t)
 	t.Parallel()
 	b := newBrowser(t)
-	b.servePage("lanes", "[sensors]\nname = \"sim\"", "0")
+	b.servePage("lanes", "[sensors]\nname = \"sim\"")
 	b.newGame("hand", "hand")
 	for _, move := range [][]string{{"e4", "e2", "e4"}, {"d5", "d7", "d5"}, {"exd5", "e4", "d5", "d5"}} {
 		b.await("#caption", "Your move: move a")
@@ -244,7 +244,7 @@ func TestEveryPresetFitsEveryScreen(t *testing.T) {
 	t.Parallel()
 	b := newBrowser(t)
 	for _, preset := range config.Presets {
-		u, _, _ := b.servePage(preset, "", "0")
+		u, _, _ := b.servePage(preset, "")
 		u.start().settle("position startpos moves e2e4 d7d5 e4d5 d8d5 b1c3 d5a5 d2d4 g8f6 g1f3 c8g4 h2h3 g4f3 d1f3 c7c6")
 		b.await("#moves", "Qxf3")
 		b.shootOnAll(preset)
@@ -262,7 +262,7 @@ func TestEveryPresetFitsEveryScreen(t *testing.T) {
 func TestMovesByHandOnSimulatedSensors(t *testing.T) {
 	needLongTests(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
-		u, _, _ := b.servePage("lanes", "[sensors]\nname = \"sim\"\nconfirm = true", "0")
+		u, _, _ := b.servePage("lanes", "[sensors]\nname = \"sim\"\nconfirm = true")
 		b.newGame("hand", "hand", "fen", "7k/P6p/8/2p1p3/3P4/8/8/4K3 w - - 0 1")
 		b.await("#caption", "move a white piece")
 		b.until(`document.querySelectorAll(".felt").length === 7`)

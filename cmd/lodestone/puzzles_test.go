@@ -74,7 +74,7 @@ func TestPuzzlesByHandOnTheRig(t *testing.T) {
 
 func TestAPuzzleIsSolvedOnThePage(t *testing.T) {
 	onEachScreen(t, func(t *testing.T, b *browser) {
-		u, _, _ := b.servePage("lanes", "", "0")
+		u, _, _ := b.servePage("lanes", "")
 		u.must("puzzles", "--add", u.write("mine.csv", backRankPuzzle+promotionPuzzle))
 		b.click("#open-puzzles")
 		b.await("#puzzles-set", "mine.csv (2)")

@@ -43,7 +43,7 @@ func TestThePageSpeaksOnceItIsSwitchedOn(t *testing.T) {
 		speechSynthesis.speak = (u) => { spoken.push(u.text); setTimeout(() => u.onend?.()) };
 		const start = OscillatorNode.prototype.start;
 		OscillatorNode.prototype.start = function (at) { notes++; start.call(this, at) }`)
-	_, _, address := b.servePage("lanes", "", "0")
+	_, _, address := b.servePage("lanes", "")
 	b.newGame("page", "page")
 	b.move("e2", "e4")
 	b.await("#moves", "e4")
