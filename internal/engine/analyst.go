@@ -89,13 +89,12 @@ func (a *Analyst) Name() string {
 // Analyse searches a game's last position. An engine that fails is an error: no weaker one's score is passed off as its.
 func (a *Analyst) Analyse(ctx context.Context, game *rules.Game, effort Effort) (Analysis, error) {
 	position := game.Position()
-	if len(position.Moves()) == 0 {
-		if position.InCheck() {
-			return Analysis{Score: -Checkmate}, nil
-		}
+	switch {
+	case position.Mated():
+		return Analysis{Score: -Checkmate}, nil
+	case len(position.Moves()) == 0:
 		return Analysis{}, nil
-	}
-	if a.engine.Path() == "" && a.engine.Fallback() != nil {
+	case a.engine.Path() == "" && a.engine.Fallback() != nil:
 		return Analysis{}, a.engine.Fallback()
 	}
 	if err := a.engine.Ready(ctx); err != nil { // off the search's time

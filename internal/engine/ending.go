@@ -30,10 +30,7 @@ func (e *Engine) finishEnding(ctx context.Context, t *thought) bool {
 	if mayDawdle && len(plan.Waiting) > 0 && t.lapses() {
 		moves = plan.Waiting
 	}
-	choice := slices.IndexFunc(moves, func(m rules.Move) bool { // a promotion counts as just as quick
-		after := t.position.After(m)
-		return after.InCheck() && len(after.Moves()) == 0
-	})
+	choice := slices.IndexFunc(moves, func(m rules.Move) bool { return t.position.After(m).Mated() }) // a promotion counts as just as quick
 	if choice < 0 {
 		choice = rand.New(rand.NewPCG(t.Seed, uint64(t.Game.Ply()))).IntN(len(moves))
 	}

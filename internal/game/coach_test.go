@@ -236,3 +236,23 @@ func TestAPersonWithOnlyThePiecesIsShownAHintAndTakesABlunderBack(t *testing.T) 
 		assert.Empty(t, b.desk.State().Accidents)
 	})
 }
+
+func TestMistakesArePlayedAgainWithThePiecesAlone(t *testing.T) {
+	t.Parallel()
+	onChangedTable(t, "lanes", filepath.Join(t.TempDir(), "journal"), withSensors, func(b *table) {
+		b.start(backRanks, players(player.Hand, player.Engine))
+		b.rest()
+		b.carry("a1", "a3")
+		b.until("it is lost", func(s game.Status) bool { return s.Game.Result.Over() })
+		b.start("startpos", game.Setup{})
+		b.rest()
+		said := b.listen()
+		b.choose("b6")
+		b.until("it is set up", func(s game.Status) bool { return s.FEN == backRanks && game.Shown(s.Board) })
+		assert.Contains(t, said(), "Find a better move")
+		b.carry("a1", "a8")
+		b.until("it is solved", func(s game.Status) bool { return s.Game.Result.Over() })
+		assert.Contains(t, b.status().Game.Result.Reason, "1 of 1")
+		assert.Empty(t, b.desk.State().Accidents)
+	})
+}

@@ -77,7 +77,7 @@ func (t *Table) Play(move Move) error {
 	}
 	t.SetMoves(next, move.ByHand)
 	t.Carry(next, nil, move.ByHand)
-	if p := next.Position(); t.Config.Sensors.Present() && g.Result.Over() && p.InCheck() && len(p.Moves()) == 0 {
+	if p := next.Position(); t.Config.Sensors.Present() && g.Result.Over() && p.Mated() {
 		t.Board.Point(g.Square(p.King(p.Turn())))
 	}
 	return nil

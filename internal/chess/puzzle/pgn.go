@@ -48,7 +48,7 @@ func fromGame(game *pgn.Game) (p Puzzle, err error) {
 	if plies := len(p.Line); plies > 0 && plies%2 == 0 {
 		// Books start with the solver's move, and may end with the opponent's. Lichess does the reverse.
 		secondWins := map[physical.Colour]string{physical.White: "0-1", physical.Black: "1-0"}[p.Start.Turn()]
-		if p.Lead = p.ID != "" || tags["Result"] == secondWins || Mated(p.End()); !p.Lead {
+		if p.Lead = p.ID != "" || tags["Result"] == secondWins || p.End().Mated(); !p.Lead {
 			p.Line = p.Line[:plies-1]
 		}
 	}

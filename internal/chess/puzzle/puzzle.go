@@ -138,11 +138,8 @@ func (p Puzzle) Judge(ply int, m rules.Move) Verdict {
 	switch {
 	case m == p.Line[ply] && ply+1 < len(p.Line):
 		return Right
-	case m == p.Line[ply], slices.Contains(p.alternatives(ply), m), Mated(p.At(ply).After(m)):
+	case m == p.Line[ply], slices.Contains(p.alternatives(ply), m), p.At(ply).After(m).Mated():
 		return Solved
 	}
 	return Wrong
 }
-
-// Mated reports whether the side to move is checkmated.
-func Mated(p rules.Position) bool { return p.InCheck() && len(p.Moves()) == 0 }

@@ -57,6 +57,9 @@ func (p Position) Moves() []Move {
 // InCheck reports whether the side to move is in check.
 func (p Position) InCheck() bool { return p.kingAttacked(p.turn) }
 
+// Mated reports whether the side to move is checkmated.
+func (p Position) Mated() bool { return p.InCheck() && len(p.Moves()) == 0 }
+
 // Play returns the position after a move, or says why the move is illegal.
 func (p Position) Play(m Move) (Position, error) {
 	m = p.Resolve(m)

@@ -48,7 +48,7 @@ func quietMoves(p puzzle.Puzzle) (count int) {
 func estimateRating(p puzzle.Puzzle) int {
 	pieces := 2 + countPieces(p.End(), physical.Pawn, physical.Knight, physical.Bishop, physical.Rook, physical.Queen)
 	rating := 890 + 450*math.Log(float64(len(p.Line)/2)) + 225*float64(min(quietMoves(p), 2)) + 11*float64(pieces)
-	if puzzle.Mated(p.End()) {
+	if p.End().Mated() {
 		rating -= 215
 	}
 	if !p.At(2).InCheck() {
@@ -64,7 +64,7 @@ func themesOf(p puzzle.Puzzle) (themes []string) {
 			themes = append(themes, theme)
 		}
 	}
-	moves, mate := len(p.Line)/2, puzzle.Mated(p.End())
+	moves, mate := len(p.Line)/2, p.End().Mated()
 	add("mate", mate)
 	add(fmt.Sprint("mateIn", moves), mate)
 	add("advantage", !mate)
@@ -89,5 +89,5 @@ func forks(p puzzle.Puzzle, ply int) bool {
 	check, reply, take := p.Line[ply], p.Line[ply+1], p.Line[ply+2]
 	return p.At(ply+1).InCheck() && take.From == check.To && take.To != reply.To &&
 		p.At(ply + 1).Placement()[take.To].Kind() > physical.Pawn && p.At(ply + 1).Placement()[take.To].Kind() != physical.King &&
-		!puzzle.Mated(p.At(ply+3))
+		!p.At(ply+3).Mated()
 }

@@ -106,7 +106,7 @@ func (f finder) solve(start rules.Position, mistake rules.Move, limits string) (
 			break
 		}
 		best := choices[0]
-		if p.Line = append(p.Line, best.move); puzzle.Mated(p.End()) {
+		if p.Line = append(p.Line, best.move); p.End().Mated() {
 			return p, true
 		}
 		replies := f.engine.best(p.End(), 1, limits)

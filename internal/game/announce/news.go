@@ -158,7 +158,7 @@ func ended(s game.Status, e game.Event) []Announcement {
 	if e.Game != g.Number {
 		return []Announcement{result}
 	}
-	if position := g.Moves.Position(); position.InCheck() && len(position.Moves()) == 0 {
+	if position := g.Moves.Position(); position.Mated() {
 		result = about(g, Result, result.Text, position.King(position.Turn()))
 	}
 	if s.Board.Felt == nil || !isLocal(g) && !g.HasPerson() || g.Both(player.Engine) || s.Policy.Locked != nil {
