@@ -28,6 +28,8 @@ func main() {
 			return // the service has ended
 		} else if err != nil {
 			log.Fatal(err)
+		} else if a.Kind == "ready" {
+			continue // the move stays lit
 		}
 		if err := os.WriteFile(os.Args[1], []byte(picture(a)), 0o644); err != nil {
 			log.Fatal(err) // the service reports the last line of standard error

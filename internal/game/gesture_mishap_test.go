@@ -150,7 +150,7 @@ func TestAStrayKingMayBePutBack(t *testing.T) {
 		b.playByHand("a3", "a6")
 		b.carry("e3", "e4")
 		time.Sleep(7 * time.Second)
-		require.Equal(t, "e3", b.status().Hand.Stray.String())
+		require.Equal(t, new(physical.Square(20)), b.status().Hand.Stray)
 		b.carry("e4", "e3")
 		time.Sleep(time.Minute)
 		assert.Zero(t, b.status().Hand)
