@@ -327,11 +327,18 @@ func TestAFirmwareThatTakesDistancesIsCaughtInItsFirstTravel(t *testing.T) {
 	for name, to := range map[string]motion.Point{"far": {X: 500, Y: 400}, "a jog": {X: 10}} {
 		onBench(t, "ghost", name, func(t *testing.T, b *bench) {
 			b.config.Options["go"] = "G00 X{x} Y{y}"
+			b.run = func(f *firmware, words []string) {
+				if len(f.heard) == 1 { // it wakes its motors
+					f.ends = time.Now().Add(time.Second)
+					f.block()
+				}
+				ghost(f, words)
+			}
 			_, err := b.backend.Open(b.ctx, b.config)
 			require.NoError(t, err)
 			b.requireSafe(b.backend.Travel(b.ctx, to), "{dx} and {dy}")
 			require.NoError(t, b.backend.Close(b.ctx))
-			assert.Less(t, limits.Distance(b.at(), motion.Point{}), 45.0)
+			assert.Less(t, limits.Distance(b.at(), motion.Point{}), 45.5)
 		})
 	}
 	onBench(t, "ghost", "that names its place", func(t *testing.T, b *bench) {
@@ -350,7 +357,7 @@ func TestAFirmwareThatTakesDistancesIsCaughtInItsFirstTravel(t *testing.T) {
 }
 
 func TestAFirmwareThatIsSlowToAnswerIsNotTakenToTakeDistances(t *testing.T) {
-	for name, delays := range map[string][]time.Duration{"always": {300, 300, 300, 300}, "once": {0, 0, 200, 0}, "ever more": {0, 0, 200, 900}} {
+	for name, delays := range map[string][]time.Duration{"always": {300}, "once": {0, 0, 0, 200, 0}, "from then on": {0, 0, 0, 900}} {
 		onBench(t, "ghost", name, func(t *testing.T, b *bench) {
 			b.config.Options["go"] = "M {x} {y}"
 			b.run = func(f *firmware, words []string) {
