@@ -91,11 +91,12 @@ func TestAVisitorPlaysTheEngineAndSetsPositionsUp(t *testing.T) {
 		b.click("#swap")
 		b.await("#caption", "pick a black piece")
 		b.click("#takeback")
+		b.submit("#fen", "4k3/8/8/8/8/8/8/4K3 yes")
+		b.await("#toast", "yes") // by now the takeback is done, though the page may look as it did before
+		eventually(t, "the engine moves again", func() bool { return u.gameStatus().Ply == 1 })
 		b.await("#caption", "pick a black piece")
 		b.await(`#near[data-side="black"]`, "")
 
-		b.submit("#fen", "4k3/8/8/8/8/8/8/4K3 yes")
-		b.await("#toast", "yes")
 		b.submit("#fen", "https://lichess.org/editor/3qk3/8/8/8/8/8/p7/4K3_b_KQ_-_0_30")
 		b.click(answerYes)
 		b.await("#toast.note", "astling")
