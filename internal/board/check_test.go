@@ -216,3 +216,15 @@ func TestPointingMovesOnePieceAndPutsItBack(t *testing.T) {
 		})
 	}
 }
+
+func TestPointingDoesNotHideAPlacementThatWasNotReached(t *testing.T) {
+	onDesk(t, "lanes", nil, func(f *fixture) {
+		ninePawns := physical.StartPlacement()
+		ninePawns[20] = 'P'
+		f.Add(board.Job{Want: f.after("e2e4"), Move: true})
+		f.Add(board.Job{Want: ninePawns})
+		f.Point(6)
+		time.Sleep(time.Minute)
+		assert.Contains(t, f.status().Stuck, "lacks")
+	})
+}

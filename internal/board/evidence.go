@@ -28,7 +28,7 @@ func (b *Board) nextEvidence() (step func(), again time.Time) {
 	}
 	if !fault.asksForPieces() && s.Err == nil && !slices.ContainsFunc(b.queue, (*job).byHand) {
 		after, wrong := b.withReading(b.belief)
-		if wrong == nil && (!reflect.DeepEqual(after, b.belief) || slices.ContainsFunc(s.places, func(h history) bool { return h.landings > 0 })) {
+		if wrong == nil && (!reflect.DeepEqual(after, b.belief) || s.hasLandings()) {
 			return func() { b.believe(b.acceptReading) }, again
 		}
 	}
@@ -71,7 +71,7 @@ func (b *Board) acceptReading() {
 	if b.historyAt(b.exchange.at).landings > 0 {
 		b.exchange = exchange{}
 	}
-	if !reflect.DeepEqual(after.Knowledge, b.belief.Knowledge) { // a hand is about, so no look can be relied on
+	if b.sensing.hasLandings() && !reflect.DeepEqual(after.Knowledge, b.belief.Knowledge) { // a hand is about, so no look holds
 		after, _ = after.Apply(belief.Paused{})
 	}
 	b.belief = after

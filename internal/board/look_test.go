@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/board"
+	"lodestone/internal/dev/desk"
 	"lodestone/internal/machine/config"
 	"lodestone/physical"
 )
@@ -150,12 +151,21 @@ func TestASlowScannerNeitherHidesAPieceFromALookNorInventsOne(t *testing.T) {
 	}
 }
 
-func TestASlowScannerHasNoSlotLookedAtTwice(t *testing.T) {
+func TestNoSlotIsLookedAtTwiceWithASlowScanner(t *testing.T) {
+	requireOneLookEach(t, func(d *desk.Desk) { d.DelaySensors(400 * time.Millisecond) })
+}
+
+func TestNoSlotIsLookedAtTwiceWithSensorsThatKnowThePieces(t *testing.T) {
+	requireOneLookEach(t, (*desk.Desk).KnowPieces)
+}
+
+func requireOneLookEach(t *testing.T, fit func(*desk.Desk)) {
+	t.Helper()
 	onDesk(t, "magnetic", withSensors, func(f *fixture) {
 		f.reach("e2e4 d7d5 e4d5 d8d5 b1c3 d5g2 f1g2")
 		f.Close()
 		f.open()
-		f.desk.DelaySensors(400 * time.Millisecond)
+		fit(f.desk)
 		noPawns, err := physical.ParsePlacement("rnb1kbnr/8/8/8/8/2N5/6B1/R1BQK1NR")
 		require.NoError(t, err)
 		f.Divert(board.Job{Want: noPawns}, false)

@@ -51,6 +51,10 @@ type history struct {
 	landings  int       // that the belief does not allow for yet
 }
 
+func (s *sensing) hasLandings() bool {
+	return slices.ContainsFunc(s.places, func(h history) bool { return h.landings > 0 })
+}
+
 // Felt is what the sensors say of the board.
 type Felt struct {
 	Reading   sense.Reading

@@ -110,10 +110,20 @@ func (b *Belief) trustGuess() { b.Knowledge = New(b.machine, Obedient, b.Knowled
 // May returns what may stand at a point.
 func (b Belief) May(at physical.Point) Kinds {
 	may := b.held(at)
-	if _, isSlot := b.machine.SlotUnder(at); isSlot && may&Nothing != 0 && !among(b.sensed, at) && !among(b.vacant, at) {
+	if b.Astray != 0 && may&Nothing != 0 && b.mayFillUnfelt(at) {
 		return may | b.Astray
 	}
 	return may
+}
+
+// mayFillUnfelt reports whether a point is a slot that a hand could have filled with nothing to say so. There is no
+// room on one that a piece stands aside on.
+func (b *Belief) mayFillUnfelt(at physical.Point) bool {
+	_, isSlot := b.machine.SlotUnder(at)
+	covers := func(p physical.Placed) bool {
+		return !p.At.Same(at) && p.At.Distance(at) < b.machine.RadiusMM(p.Piece)+b.machine.BaseMM[physical.Pawn]/2
+	}
+	return isSlot && !among(b.sensed, at) && !among(b.vacant, at) && !slices.ContainsFunc(b.Guess.Pieces, covers)
 }
 
 // held is May without the pieces that are astray.

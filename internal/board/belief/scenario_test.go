@@ -108,6 +108,8 @@ func (e *evening) after(text string) *rules.Game {
 func (e *evening) at(name string) physical.Point {
 	if name == "bin" {
 		return physical.OffTable
+	} else if place, aside := strings.CutSuffix(name, "+"); aside {
+		return e.at(place).Add(physical.Point{Y: 10})
 	}
 	if slot, err := strconv.Atoi(strings.TrimPrefix(name, "s")); err == nil {
 		return e.machine.Slots[slot-1]
