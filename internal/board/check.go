@@ -119,7 +119,7 @@ func (b *Board) watchDrag(before, now *sense.Reading) {
 			continue
 		}
 		alongMM, gapMM := nearestOn(w.path, at)
-		unplanned := now.Place(place).Filled() && gapMM < b.touchingMM() && b.belief.Guess.PieceAt(at) < 0 && !b.asideNear(b.belief.Guess, at)
+		unplanned := gapMM < b.touchingMM() && b.feelsExtra(b.belief.Guess, at)
 		if unplanned {
 			w.filled = append(w.filled, at)
 		}
@@ -198,11 +198,13 @@ func (b *Board) checkDrag(d physical.Drag, begun journal.Doubt) (result outcome)
 
 // judgeDrag leaves a difference elsewhere to the check before the next drag, unless it could be this piece.
 func (b *Board) judgeDrag(d physical.Drag, begun journal.Doubt) outcome {
-	suspect := func(at physical.Point) bool {
-		return at.Same(d.From) || at.Same(d.To) || !b.sensed(d.To) && b.cell(at).Filled() && b.magnetMayBeFelt(d.Path, at)
+	after := b.given(belief.Dragged{From: d.From, To: begun.To})
+	atEnd := func(at physical.Point) bool { return at.Same(d.From) || at.Same(d.To) }
+	leftBehind := func(at physical.Point) bool { // on a slot, the belief would take it for a piece that was astray
+		return b.feelsExtra(after.Guess, at) && (at.Same(d.From) || !b.sensed(d.To) && b.magnetMayBeFelt(d.Path, at))
 	}
 	switch {
-	case b.sensing.Err == nil && !slices.ContainsFunc(b.differences(b.given(belief.Dragged{From: d.From, To: begun.To})), suspect):
+	case b.sensing.Err == nil && !slices.ContainsFunc(b.differences(after), atEnd) && !slices.ContainsFunc(b.places, leftBehind):
 		return arrived
 	case b.reads(b.belief) && b.sensed(d.From):
 		return stayedBehind

@@ -158,7 +158,12 @@ func TestTheSecondTryWaitsForAHand(t *testing.T) {
 
 // captureToSensedSlot has a victim in the hand, and the gantry about to take another piece to the slot that it returns.
 func (f *fixture) captureToSensedSlot() (victim int, slot physical.Point) {
+	f.planner = "fast"
+	f.Close()
+	f.open()
 	victim = f.captureByHand()
+	f.Add(board.Job{Want: f.after("e2e4 d7d5 e4d5"), Visits: []physical.Point{f.at("h1")}})
+	time.Sleep(time.Minute)
 	f.Add(board.Job{Want: f.after(trade), Move: true})
 	drags := f.status().Drags
 	return victim, drags[slices.IndexFunc(drags, func(d physical.Drag) bool { return d.Piece == 'P' })].To
@@ -173,11 +178,20 @@ func TestThereIsNoSecondTryAtASlotThatAHandHasFilled(t *testing.T) {
 		f.untilDragging()
 		f.until("the head goes back", func() bool { m := f.status().Motion; return m != nil && m.Piece == nil })
 		f.desk.Put(victim, slot)
-		time.Sleep(time.Minute)
+		assert.True(t, f.requireStopped(board.Mismatch).Slipped)
 		require.Empty(t, f.desk.State().Accidents)
-		f.followAndResume()
-		time.Sleep(time.Minute)
-		require.Empty(t, f.desk.State().Accidents)
+	})
+}
+
+func TestAPieceThatStaysOnASensedSlotIsNotTakenForOneThatIsAstray(t *testing.T) {
+	adjust := func(c *config.Config) { withSensedSlots(c); c.Sensors.Masked = []physical.Square{24} }
+	onDesk(t, "lanes", adjust, func(f *fixture) {
+		f.captureByHand()
+		want := f.after("e2e4 d7d5 e4d5")
+		want[24] = 'Q'
+		f.desk.Drop(0)
+		f.Add(board.Job{Want: want})
+		f.requireShows(want)
 	})
 }
 

@@ -29,6 +29,9 @@ func (b *Board) nextEvidence() (step func(), again time.Time) {
 	if !fault.asksForPieces() && s.Err == nil && !slices.ContainsFunc(b.queue, (*job).byHand) {
 		after, wrong := b.withReading(b.belief)
 		if wrong == nil && (!reflect.DeepEqual(after, b.belief) || s.hasLandings()) {
+			if quietAt, changed := s.touchedAt.Add(quietTime), b.changed; b.course != nil && time.Now().Before(quietAt) {
+				return func() { sleep(changed, quietAt) }, again // it may be the coil, seen late. As a step, so that no drag comes first
+			}
 			return func() { b.believe(b.acceptReading) }, again
 		}
 	}

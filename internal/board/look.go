@@ -23,8 +23,8 @@ type emptyLook struct {
 
 // judgeLook takes anything that is felt on the way, and should not be, for the slot's piece.
 func (b *Board) judgeLook(d physical.Drag) outcome {
-	wrong := slices.DeleteFunc(b.differences(b.belief), func(at physical.Point) bool {
-		return !b.cell(at).Filled() || !b.magnetMayBeFelt(d.Path, at)
+	wrong := slices.DeleteFunc(slices.Clone(b.places), func(at physical.Point) bool {
+		return !b.feelsExtra(b.belief.Guess, at) || !b.magnetMayBeFelt(d.Path, at)
 	})
 	switch {
 	case b.sensing.Err == nil && len(wrong) == 0:

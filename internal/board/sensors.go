@@ -180,6 +180,11 @@ func (b *Board) asideNear(layout physical.Layout, place physical.Point) bool {
 	})
 }
 
+// feelsExtra reports whether a place is filled, and no piece of a layout explains that.
+func (b *Board) feelsExtra(layout physical.Layout, at physical.Point) bool {
+	return b.cell(at).Filled() && layout.PieceAt(at) < 0 && !b.asideNear(layout, at)
+}
+
 func (b *Board) reads(believed belief.Belief) bool {
 	return b.sensing.Err == nil && b.differences(believed) == nil
 }
