@@ -78,6 +78,11 @@ func New(m *physical.Machine, people People, known Knowledge) Belief {
 // Evidence is something that has happened.
 type Evidence interface{ apply(*Belief) error }
 
+var (
+	_ = []Evidence{MovedByHand{}, Handled{}, Handed{}, Checked{}, Arranged{}, Unwatched{}} // hands.go
+	_ = []Evidence{Dragged{}, Looked{}, Paused{}, Reached{}, Felt{}}                       // gantry.go
+)
+
 // Contradiction lists the places that are not as any table within the belief would have them.
 type Contradiction []physical.Point
 
