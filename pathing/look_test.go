@@ -79,6 +79,6 @@ func TestANudgeIsLongEnoughToBeFelt(t *testing.T) {
 	nudges := slices.DeleteFunc(plan.Drags, func(d physical.Drag) bool { return !d.Aside })
 	require.NotEmpty(t, nudges)
 	for _, d := range nudges {
-		assert.Greater(t, d.From.Distance(d.To), m.SensorMM)
+		assert.Greater(t, d.From.Distance(d.To), m.SensorMM+m.HandErrorMM)
 	}
 }

@@ -21,10 +21,10 @@ var compass = func() (headings [16]physical.Point) {
 }()
 
 // nudge shifts a piece out of the passage in a straight line, and only as far as needed. Where there is room, it goes
-// far enough for its square's sensor to tell whether it went.
+// far enough for its square's sensor to tell whether it went, even on a board that is a little out of true.
 func (p passage) nudge(piece int) bool {
 	_, onSquare := p.machine.SquareUnder(p.at(piece))
-	return onSquare && p.machine.SensorMM > 0 && p.nudgeBy(piece, p.machine.SensorMM+leastNudgeMM) || p.nudgeBy(piece, leastNudgeMM)
+	return onSquare && p.machine.SensorMM > 0 && p.nudgeBy(piece, p.machine.SensorMM+p.machine.HandErrorMM+leastNudgeMM) || p.nudgeBy(piece, leastNudgeMM)
 }
 
 func (p passage) nudgeBy(piece int, leastMM float64) bool {

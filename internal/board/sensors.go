@@ -176,7 +176,7 @@ func (b *Board) differences(believed belief.Belief) []physical.Point {
 
 func (b *Board) asideNear(layout physical.Layout, place physical.Point) bool {
 	return slices.ContainsFunc(layout.Pieces, func(p physical.Placed) bool {
-		return p.At.Distance(place) < b.options.Config.Sensors.ReachMM && !b.isPlace(p.At)
+		return p.At.Distance(place) < b.options.Config.Sensors.ReachMM+b.machine.HandErrorMM && !b.isPlace(p.At)
 	})
 }
 
