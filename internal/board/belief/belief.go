@@ -52,13 +52,14 @@ type Knowledge struct {
 type Belief struct {
 	Knowledge
 
-	machine *physical.Machine
-	people  People
-	stoodIn Kinds                // that a pawn may have stood in for, in this game
-	tidying bool                 // a person has set the squares up, and may still be busy with the slots
-	sensed  []physical.Point     // slots whose sensors have watched them since the last reading
-	vacant  []physical.Point     // slots that the gantry knows to be empty, for as long as it is among them
-	game    []physical.Placement // of each ply, as far back as the board has seen
+	machine  *physical.Machine
+	people   People
+	ruledOut Contradiction        // by the evidence that is being applied
+	stoodIn  Kinds                // that a pawn may have stood in for, in this game
+	tidying  bool                 // a person has set the squares up, and may still be busy with the slots
+	sensed   []physical.Point     // slots whose sensors have watched them since the last reading
+	vacant   []physical.Point     // slots that the gantry knows to be empty, for as long as it is among them
+	game     []physical.Placement // of each ply, as far back as the board has seen
 }
 
 // New returns a belief from what an earlier one knew, or from a guess alone.
@@ -76,7 +77,7 @@ func New(m *physical.Machine, people People, known Knowledge) Belief {
 }
 
 // Evidence is something that has happened.
-type Evidence interface{ apply(*Belief) error }
+type Evidence interface{ apply(*Belief) }
 
 var (
 	_ = []Evidence{MovedByHand{}, Handled{}, Handed{}, Checked{}, Arranged{}, Unwatched{}} // hands.go
@@ -93,8 +94,8 @@ func (b Belief) Apply(evidence ...Evidence) (Belief, error) {
 	next := b
 	next.Doubts = slices.Clone(b.Doubts)
 	for _, e := range evidence {
-		if err := e.apply(&next); err != nil {
-			return b, err
+		if e.apply(&next); next.ruledOut != nil {
+			return b, next.ruledOut
 		}
 	}
 	if next.Away != b.Away || !slices.Equal(next.Doubts, b.Doubts) {

@@ -12,10 +12,11 @@ import (
 // Dragged is a drag that has ended. To is OffTable for a bin, from which a person may take the piece.
 type Dragged struct{ From, To physical.Point }
 
-func (d Dragged) apply(b *Belief) error {
+func (d Dragged) apply(b *Belief) {
 	piece, may := b.Guess.PieceAt(d.From), b.held(d.From)&^Nothing
 	if piece < 0 {
-		return Contradiction{d.From}
+		b.ruledOut = Contradiction{d.From}
+		return
 	}
 	b.Guess = b.Guess.Dragged(piece, d.To)
 	b.Doubts = slices.DeleteFunc(b.Doubts, func(p Place) bool { return p.At.Same(d.From) || p.At.Same(d.To) })
@@ -25,7 +26,6 @@ func (d Dragged) apply(b *Belief) error {
 		b.set(d.To, may)
 	}
 	b.vacant, b.tidying = append(without(b.vacant, d.From), d.From), false
-	return nil
 }
 
 // Looked says that the magnet went from a slot to a free square, and whether a piece is now felt there.
@@ -34,7 +34,7 @@ type Looked struct {
 	Found        bool
 }
 
-func (l Looked) apply(b *Belief) error {
+func (l Looked) apply(b *Belief) {
 	if l.Found {
 		piece := b.Guess.PieceAt(l.Slot)
 		if piece < 0 { // one that was left here is likelier than one that is astray
@@ -47,15 +47,13 @@ func (l Looked) apply(b *Belief) error {
 	}
 	b.set(l.Slot, Nothing)
 	b.vacant = append(without(b.vacant, l.Slot), l.Slot)
-	return nil
 }
 
 // Paused says that the gantry has stopped work, so that hands may be among the slots again.
 type Paused struct{}
 
-func (Paused) apply(b *Belief) error {
+func (Paused) apply(b *Belief) {
 	b.vacant = nil
-	return nil
 }
 
 // Reached says that the board shows a position of its game. Move is whether that is one ply from the last.
@@ -64,7 +62,7 @@ type Reached struct {
 	Move      bool
 }
 
-func (r Reached) apply(b *Belief) error {
+func (r Reached) apply(b *Belief) {
 	switch n := len(b.game); {
 	case !r.Move:
 		b.game = []physical.Placement{r.Placement}
@@ -81,14 +79,13 @@ func (r Reached) apply(b *Belief) error {
 			b.stoodIn |= Of(piece)
 		}
 	}
-	return Paused{}.apply(b)
+	Paused{}.apply(b)
 }
 
 // Felt is a reading, taken with no piece of the game in the air.
 type Felt sense.Reading
 
-func (f Felt) apply(b *Belief) error {
-	var wrong Contradiction
+func (f Felt) apply(b *Belief) {
 	var sensed []physical.Point
 	for slot, cell := range f.Slots { // at any other time, it is likelier that the sensor has failed
 		if b.tidying && cell == sense.Empty && b.held(b.machine.Slots[slot])&Nothing == 0 {
@@ -109,15 +106,12 @@ func (f Felt) apply(b *Belief) error {
 			}
 		}
 		if may &= allowedBy(cell); may == 0 {
-			wrong = append(wrong, at)
+			b.ruledOut = append(b.ruledOut, at)
 		} else if may != was {
 			b.set(at, may)
 		}
 	}
-	if b.sensed = sensed; wrong != nil {
-		return wrong
-	}
-	return nil
+	b.sensed = sensed
 }
 
 func allowedBy(cell sense.Cell) (may Kinds) {

@@ -12,7 +12,7 @@ import (
 // real piece wherever a pawn stands in.
 type MovedByHand struct{ From, To physical.Placement }
 
-func (m MovedByHand) apply(b *Belief) error {
+func (m MovedByHand) apply(b *Belief) {
 	type lifted struct {
 		as    physical.Piece // in the game
 		may   Kinds
@@ -49,7 +49,6 @@ func (m MovedByHand) apply(b *Belief) error {
 		unpromoted := slices.ContainsFunc(changed, func(s physical.Square) bool { return m.To[s].PromotesTo(l.as) })
 		b.putAway(l.may, unpromoted || b.people == Ordinary)
 	}
-	return nil
 }
 
 // lift empties a place. It returns what may have been there, and the guess's piece or -1.
@@ -126,7 +125,7 @@ func (b *Belief) mayExchange(at physical.Point, piece physical.Piece, likely boo
 // or a takeback that was begun, went unread, and was put right.
 type Handled []physical.Point
 
-func (h Handled) apply(b *Belief) error {
+func (h Handled) apply(b *Belief) {
 	b.mayHaveUndone(h)
 	for _, at := range h {
 		if piece := b.Guess.PieceAt(at); piece >= 0 {
@@ -143,7 +142,6 @@ func (h Handled) apply(b *Belief) error {
 			b.sensed = without(b.sensed, at)
 		}
 	}
-	return nil
 }
 
 // mayHaveUndone takes back, and makes again, each recent capture or promotion whose piece was handled. The guess stays.
@@ -179,11 +177,11 @@ func (b *Belief) mayHaveUndone(handled Handled) {
 // Handed is what a person has done as they were asked. A piece that is asked for from off the table may be any like it.
 type Handed []physical.Handover
 
-func (handed Handed) apply(b *Belief) error {
+func (handed Handed) apply(b *Belief) {
 	if b.people == Obedient {
 		b.Guess = b.Guess.Handed(handed...)
 		b.trustGuess()
-		return nil
+		return
 	}
 	mays := make([]Kinds, len(handed))
 	for n, h := range handed {
@@ -201,13 +199,12 @@ func (handed Handed) apply(b *Belief) error {
 			b.put(h.To, mays[n], h.Index)
 		}
 	}
-	return nil
 }
 
 // Checked says that a person has seen to it that each place holds its piece, or with NoPiece nothing.
 type Checked []physical.Placed
 
-func (c Checked) apply(b *Belief) error {
+func (c Checked) apply(b *Belief) {
 	var wrong []physical.Placed
 	for _, p := range c {
 		if piece := b.Guess.PieceAt(p.At); b.May(p.At) != Of(p.Piece) {
@@ -225,7 +222,6 @@ func (c Checked) apply(b *Belief) error {
 			b.fetch(p.At, Of(p.Piece), p.Piece)
 		}
 	}
-	return nil
 }
 
 // Arranged says that a person has set a position up. Of the layout, only the squares are sure to be right.
@@ -235,7 +231,7 @@ type Arranged struct {
 	AsTold bool
 }
 
-func (a Arranged) apply(b *Belief) error {
+func (a Arranged) apply(b *Belief) {
 	old, guess := *b, a.Layout
 	guess.Head = b.Guess.Head
 	*b = New(b.machine, b.people, Knowledge{Guess: guess})
@@ -252,15 +248,14 @@ func (a Arranged) apply(b *Belief) error {
 			b.set(slot, may)
 		}
 	}
-	return nil
 }
 
 // Unwatched is a time in which no sensor was read.
 type Unwatched struct{}
 
-func (Unwatched) apply(b *Belief) error {
+func (Unwatched) apply(b *Belief) {
 	if b.people == Obedient {
-		return nil
+		return
 	}
 	var handled Handled
 	for _, p := range b.Guess.Pieces {
@@ -281,10 +276,9 @@ func (Unwatched) apply(b *Belief) error {
 		b.Astray, b.sensed, b.stoodIn = b.Away, nil, b.stoodIn|officers
 	}
 	guess := b.Guess
-	err := handled.apply(b)
+	handled.apply(b)
 	for _, at := range handled { // nothing says that a pawn was exchanged
 		guess = guess.Loosened(guess.PieceAt(at))
 	}
 	b.Guess, b.vacant = guess, nil
-	return err
 }
