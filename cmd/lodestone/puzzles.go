@@ -56,13 +56,14 @@ func (c *puzzlesCommand) Run(ctx context.Context, env *environment) error {
 
 // addPuzzles reads a file, unless that has been done, and returns the name of its set.
 func addPuzzles(ctx context.Context, home, path string) (name string, err error) {
-	bar := progressbar.DefaultBytesSilent(-1)
+	bar := progressbar.DefaultSilent(1)
 	set, err := stock.In(home).Add(ctx, path, func(size int64) io.Writer {
-		if term.IsTerminal(int(os.Stderr.Fd())) && size > 0 {
-			bar = progressbar.NewOptions64(size,
-				progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("Reading "+textfile.Excerpt(filepath.Base(path), 24)),
-				progressbar.OptionSetWidth(30), progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond))
+		if !term.IsTerminal(int(os.Stderr.Fd())) || size <= 0 {
+			return io.Discard
 		}
+		bar = progressbar.NewOptions64(size,
+			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("Reading "+textfile.Excerpt(filepath.Base(path), 24)),
+			progressbar.OptionSetWidth(30), progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond))
 		return bar
 	})
 	_ = bar.Clear() // it is only for show
