@@ -48,13 +48,12 @@ func (l Looker) InTheWay(from physical.Layout, want physical.Placement) (slots [
 // Towards returns the next look on the way to settling some slots: at one of them or, where those are walled in, at
 // the nearest that is not. For a chess move any slot will do, so it is the one that gets the move made soonest.
 func (l Looker) Towards(from physical.Layout, want physical.Placement, slots []physical.Point) (best Look, ok bool) {
-	const rivals, maxBlocked = 16, 2 // it takes the planner far longer to find that there is no way than to find one
-	shown, _ := l.Machine.Survey(from)
-	isMove := len(shown.Differences(want)) <= 2*maxInMove
+	const rivals = 16
 	obstacles := sortedBy(from.Doubts.Obstacles, func(o physical.Obstacle) float64 {
 		return sortedBy(slots, o.At.Distance)[0].Distance(o.At) + o.At.Distance(from.Head)/1e3
 	})
-	least, tried, blocked := math.Inf(1), 0, 0
+	victim, isMove := l.victim(from, want)
+	least, tried := math.Inf(1), 0
 	for _, o := range obstacles {
 		look, found := l.At(from, o.At)
 		if !found {
@@ -62,29 +61,47 @@ func (l Looker) Towards(from physical.Layout, want physical.Placement, slots []p
 		} else if !isMove {
 			return look, true
 		}
-		after, err := l.secondsAfter(look, from, want)
-		if err != nil {
-			blocked++
-		}
-		if seconds := look.Plan.Seconds + after; !ok || seconds < least {
+		if seconds := look.Plan.Seconds + l.secondsToStore(victim, look, from); !ok || seconds < least {
 			best, least, ok = look, seconds, true
 		}
-		if tried++; tried == rivals || blocked == maxBlocked {
+		if tried++; tried == rivals {
 			break
 		}
 	}
 	return best, ok
 }
 
-// secondsAfter returns how long a placement will take once a look has found its slot empty.
-func (l Looker) secondsAfter(look Look, from physical.Layout, want physical.Placement) (float64, error) {
+// victim returns the piece that needs a slot, if the placement is only a move away and no slot is known to be free.
+func (l Looker) victim(from physical.Layout, want physical.Placement) (int, bool) {
+	task, err := assign.New(l.Machine, from, want)
+	if err != nil || len(task.Movers()) > maxInMove {
+		return 0, false
+	}
+	piece := slices.IndexFunc(task.Goals, func(g assign.Goal) bool { return g.Moves && g.Slot == assign.InHand })
+	return piece, piece >= 0
+}
+
+// secondsToStore estimates the rest of a capture, once a look has found its slot empty. One route is enough for that,
+// and a whole plan for each slot would take longer than the best saves.
+func (l Looker) secondsToStore(victim int, look Look, from physical.Layout) float64 {
 	drags := look.Plan.Drags
 	from.Doubts.Obstacles, from.Head = look.From.Doubts.Obstacles, drags[slices.IndexFunc(drags, isLook)].To
-	plan, err := PlanWithHelp(l.Machine, l.Planner, from, want)
-	if err != nil || len(plan.Remove) > 0 {
-		return math.Inf(1), err
+	t := newTable(assign.Stay(l.Machine, from))
+	t.heed(from)
+	at := t.at(victim)
+	t.goals[victim].At = look.Slot
+	field := t.tolled(victim, 1)
+	r, ok := field.Find(at, look.Slot, math.Inf(1))
+	if !ok || !l.Machine.SlotTakes(slices.Index(l.Machine.Slots, look.Slot), t.pieces[victim].Piece) {
+		return math.Inf(1)
 	}
-	return plan.Seconds, nil
+	mm := r.LengthMM()
+	for _, d := range field.Discs {
+		if d.Touches(r) {
+			mm += d.TollMM
+		}
+	}
+	return t.travel(from.Head, at) + mm/l.Machine.Gantry.DragSpeedMMS + t.travel(look.Slot, at)
 }
 
 func isLook(d physical.Drag) bool { return d.Look }
