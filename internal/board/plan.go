@@ -101,7 +101,7 @@ func (b *Board) plan(j *job) {
 	} else if piece := r.from.PieceAt(*j.pointsAt); piece >= 0 {
 		s.plan = pathing.Wiggle(b.machine, r.from, piece)
 	}
-	if err == nil && len(s.plan.Drags)+len(s.plan.Remove) == 0 && len(checks) == 1 && !j.pointed { // at the piece to be checked
+	if err == nil && len(s.plan.Drags)+len(s.plan.Remove)+len(s.unlooked) == 0 && len(checks) == 1 && !j.pointed { // at the piece to be checked
 		s.plan.Drags, s.looks, j.pointed = pathing.Wiggle(b.machine, r.from, r.from.PieceAt(checks[0].At)).Drags, true, true
 	}
 	if err == nil && len(s.plan.Remove) == 0 {

@@ -9,6 +9,7 @@ import (
 
 	"lodestone/internal/board"
 	"lodestone/internal/board/belief"
+	"lodestone/internal/machine/config"
 	"lodestone/physical"
 )
 
@@ -69,5 +70,26 @@ func TestAPawnMayBeExchangedWhileTheBoardIsOff(t *testing.T) {
 		require.True(t, slices.ContainsFunc(f.status().Unsure, func(u board.Unsure) bool {
 			return u.At == f.at("b8") && u.May == belief.Of('P')|belief.Of('Q')
 		}))
+	})
+}
+
+func TestASlotIsAskedAboutBeforeAPawnThatMayHaveBeenExchangedIsPointedAt(t *testing.T) {
+	maskAllButG8 := func(c *config.Config) {
+		withSensors(c)
+		for square := range physical.Squares {
+			if square.String() != "g8" {
+				c.Sensors.Masked = append(c.Sensors.Masked, square)
+			}
+		}
+	}
+	onDesk(t, "lanes", maskAllButG8, func(f *fixture) {
+		f.reach(toPromotion)
+		f.playByHand(toPromotion, "h7g8q")
+		fewPieces, err := physical.ParsePlacement("4k1R1/8/8/8/8/8/8/4K3")
+		require.NoError(t, err)
+		f.Divert(board.Job{Want: fewPieces}, false)
+		time.Sleep(time.Minute)
+		require.Empty(t, f.status().Stuck)
+		require.NotEmpty(t, f.requireStopped(board.HelpNeeded).Checks)
 	})
 }
