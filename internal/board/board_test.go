@@ -66,6 +66,7 @@ func TestAHaltInTheMiddleOfAResumeStands(t *testing.T) {
 		}
 		require.Error(t, f.Resume(f.t.Context(), 0))
 		assert.Equal(t, board.Halted, f.status().State)
+		assert.Equal(t, time.Now(), f.status().Fault.RaisedAt, "so that no earlier press of the button answers it")
 	})
 }
 

@@ -76,7 +76,7 @@ func (b *Board) settle(fault Fault, answered belief.Belief) (err error) {
 		}
 		b.belief, b.attendedAt = answered, time.Now()
 		f := b.fault
-		b.fault = Fault{Number: f.Number, Kind: f.Kind, Cause: f.Cause, Since: f.Since, Halted: f.Halted, MagnetOn: f.MagnetOn, HeadLost: err != nil}
+		b.fault = Fault{Number: f.Number, Kind: f.Kind, Cause: f.Cause, Since: f.Since, RaisedAt: f.RaisedAt, Halted: f.Halted, MagnetOn: f.MagnetOn, HeadLost: err != nil}
 		if err == nil && b.fault.Number != fault.Number {
 			err = b.fault
 		}
