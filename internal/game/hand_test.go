@@ -295,3 +295,14 @@ func (seed randomEngine) Choose(_ context.Context, turn player.Turn) (rules.Move
 	}
 	return legal[rand.New(rand.NewPCG(uint64(seed), uint64(turn.Game.Ply()))).IntN(len(legal))], true
 }
+
+func TestAStatusNeverHasAMoveThatWasBegunInAnotherGame(t *testing.T) {
+	onChangedTable(t, "lanes", "", func(c *config.Config) { withSensors(c); c.Sensors.Confirm = true }, func(b *table) {
+		time.Sleep(time.Second)
+		b.carry("e2", "e4")
+		b.until("it is to be confirmed", func(s game.Status) bool { return s.Hand.Confirm })
+		b.start("8/8/8/8/4k3/8/8/4K2R w - - 0 1", players(player.Hand, player.Hand))
+		status, _, _ := b.games.Status() // before the game's own goroutine has had its turn
+		assert.Zero(t, status.Hand)
+	})
+}

@@ -181,7 +181,10 @@ func (m *Manager) Status() (s Status, gameChanged, boardChanged <-chan struct{})
 	defer m.mu.Unlock()
 	t := m.table
 	t.Game.Clock.read()
-	s = Status{Game: t.Game, Policy: t.Policy(), FEN: t.Game.Moves.Position().FEN(), Ply: t.Game.Moves.Ply(), Hand: t.reader.hand}
+	s = Status{Game: t.Game, Policy: t.Policy(), FEN: t.Game.Moves.Position().FEN(), Ply: t.Game.Moves.Ply()}
+	if t.readerHasGame() { // else the game has changed since the last tick
+		s.Hand = t.reader.hand
+	}
 	s.Board, boardChanged = t.Board.Status()
 	if s.Refused = t.reader.refused; s.Ply == 0 {
 		s.LastResult = t.lastResult
