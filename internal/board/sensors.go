@@ -72,7 +72,12 @@ func (b *Board) listen() {
 	for {
 		select {
 		case u := <-b.options.Sensors.Updates():
-			b.update(func() { b.readSensors(u) })
+			b.update(func() {
+				b.readSensors(u)
+				if f := b.fault; f.Stands() && b.stopping == 0 && !f.MagnetOn && f.Kind != UnknownLayout {
+					b.reviewFault() // so that no status has this reading with the last one's fault
+				}
+			})
 		case <-b.done:
 			return
 		}
