@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"time"
 
 	"lodestone/internal/board"
 	"lodestone/internal/board/gantry"
@@ -12,6 +13,8 @@ import (
 
 // ErrHalted is why a borrowed gantry's context ends at a halt.
 var ErrHalted = errors.New("the board was halted: `lodestone status` says what it needs")
+
+const markPeriod = 50 * time.Millisecond
 
 // Borrow lends the gantry to a command that drives it without a board, once it is sure that the head may move. The
 // context that use is given ends at a halt, and use must then stop the gantry and close it.
@@ -45,6 +48,13 @@ func Borrow(ctx context.Context, l *gantry.Launcher, use func(context.Context) e
 		}
 		return voice.Fault(f), err
 	})
+	go func() { // for a halt that cannot reach the socket, and can only leave its mark
+		for mark := journal.HaltMark(board.JournalPath(l.Home, l.Config)); ctx.Err() == nil; time.Sleep(markPeriod) {
+			if mark.IsSet() {
+				cancel(ErrHalted)
+			}
+		}
+	}()
 	err = use(ctx)
 	if errors.Is(context.Cause(ctx), ErrHalted) {
 		err = ErrHalted
