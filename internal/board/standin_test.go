@@ -16,7 +16,7 @@ import (
 const toPromotion = "h2h4 g7g5 h4g5 h7h6 g5h6 a7a6 h6h7 a6a5"
 
 // playByHand makes plain moves and captures. It leaves each victim off the table, and a promoted pawn as it is.
-func (f *fixture) playByHand(before string, moves ...string) (after string) {
+func (f *fixture) playByHand(before string, moves ...string) {
 	for _, move := range moves {
 		f.desk.Lift(f.at(move[2:4]))
 		f.desk.Put(f.desk.Lift(f.at(move[:2])), f.at(move[2:4]))
@@ -24,7 +24,6 @@ func (f *fixture) playByHand(before string, moves ...string) (after string) {
 		time.Sleep(time.Minute)
 		before += " " + move
 	}
-	return before
 }
 
 // answer lifts and puts back each piece that is to be checked, and brings the others.
