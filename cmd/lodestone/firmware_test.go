@@ -70,7 +70,6 @@ func (c firmwareCase) start(t *testing.T) (*testUser, *avr.Board) {
 	text := regexp.MustCompile(`(?m)^port = .*`).ReplaceAllString(c.text(t), fmt.Sprintf("port = %q", board.Port))
 	// On a busy machine simavr runs slower than the clock by which the host times it.
 	text = strings.Replace(text, "[backend]\n", "[backend]\ntimeout_factor = 10\n", 1)
-	text = strings.Replace(text, "[sensors]\n", "[sensors]\nsettle_ms = 2000\n", 1)
 	u.write("machine.toml", strings.Replace(text, "[service]\n", "[service]\nview = \"off\"\n", 1))
 	t.Cleanup(func() { signalAll(u.processes(""), os.Kill) })
 	return u, board

@@ -125,7 +125,8 @@ func (b *Board) watchDrag(before, now *sense.Reading) {
 		}
 		ahead := func(other physical.Point) bool {
 			otherMM, _ := nearestOn(w.path, other)
-			return otherMM > alongMM && other.Distance(at) > 1.5*m.SquareMM
+			arrived := !now.Place(place).Filled() && other.Distance(w.path[len(w.path)-1]) < m.SquareMM/2 // a scanner may tell that first
+			return !arrived && otherMM > alongMM && other.Distance(at) > 1.5*m.SquareMM
 		}
 		if !b.magnetMayBeFelt(w.path, at) {
 			if unplanned && alongMM > w.passedMM {
