@@ -79,12 +79,16 @@ func signalAll(pids []int, signal os.Signal) {
 	}
 }
 
-// signal takes a signal's name, since Windows has no constants for most.
+// signalByName takes a signal's name, since Windows has no constants for most.
+func signalByName(pid int, name string) error {
+	return exec.Command("sh", "-c", fmt.Sprint("kill -", name, " ", pid)).Run()
+}
+
 func (u *testUser) signal(process, name string) {
 	u.t.Helper()
 	pids := u.processes(process)
 	require.Len(u.t, pids, 1)
-	require.NoError(u.t, exec.Command("sh", "-c", fmt.Sprint("kill -", name, " ", pids[0])).Run())
+	require.NoError(u.t, signalByName(pids[0], name))
 }
 
 func (u *testUser) awaitGone(text string) {

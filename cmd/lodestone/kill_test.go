@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/chess/rules"
@@ -41,13 +42,17 @@ func newTable(t *testing.T, preset string, options testrig.Options) *table {
 
 // kill sends a position, and kills a victim at a line of the motion or after a delay, whichever comes first.
 func (b *table) kill(victim string, game *rules.Game, line int, delay time.Duration) {
-	pids := []int{b.gui.cmd.Process.Pid}
+	engine := b.gui.cmd.Process.Pid
+	pids := []int{engine}
 	if victim != "engine" {
 		pids = b.processes(victim)
 	}
 	require.Len(b.t, pids, 1, victim)
 	killed := make(chan struct{})
 	kill := sync.OnceFunc(func() {
+		if victim == "serve --detached" { // an engine that had yet to read the position would start another service
+			assert.NoError(b.t, signalByName(engine, "STOP"))
+		}
 		signalAll(pids, os.Kill)
 		close(killed)
 	})
@@ -68,6 +73,7 @@ func (b *table) kill(victim string, game *rules.Game, line int, delay time.Durat
 	case "serve --detached":
 		b.awaitGone("plugin serve")
 		require.False(b.t, b.rig.State().MagnetOn, "with no host left")
+		require.NoError(b.t, signalByName(engine, "CONT"))
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -90,12 +89,12 @@ func TestHaltAndResumeAreAlwaysInReach(t *testing.T) {
 		b.click("#resume")
 		b.awaitGone("#fault")
 
-		require.NoError(t, u.command("kill", "-STOP", strconv.Itoa(server.cmd.Process.Pid)).Run())
+		require.NoError(t, signalByName(server.cmd.Process.Pid, "STOP"))
 		b.click("#halt")
 		b.await("#offline", "Halt has not been confirmed")
 		b.await("#magnet", "Magnet unknown")
 		b.shoot("frozen")
-		require.NoError(t, u.command("kill", "-CONT", strconv.Itoa(server.cmd.Process.Pid)).Run())
+		require.NoError(t, signalByName(server.cmd.Process.Pid, "CONT"))
 		b.await("#activity", "Halted")
 		b.awaitGone("#offline")
 	})
