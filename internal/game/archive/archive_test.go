@@ -78,6 +78,8 @@ func TestAGameThatAnEditorHasSavedIsListedAndLeftAlone(t *testing.T) {
 		annotated bool
 	}{
 		{"\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), false},
+		{strings.ReplaceAll(clean, "\n", "\r"), false},
+		{"\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00", false}, // UTF-16
 		{strings.TrimSpace(strings.ReplaceAll(clean, ". ", ".")), false},
 		{strings.Replace(clean, "e5", "e5 {1-0 (soon)}", 1), true},
 		{strings.Replace(clean, "e5", "e5 $2 (1... c5 (1... e6) 2. c3) ; why\n", 1), true},
@@ -88,6 +90,8 @@ func TestAGameThatAnEditorHasSavedIsListedAndLeftAlone(t *testing.T) {
 		r, _, err := a.Reopen(1)
 		require.NoError(t, err)
 		assert.Equal(t, c.annotated, r.ID == "", c.text)
+		exported, _ := a.Text(1)
+		assert.True(t, bytes.HasPrefix(exported, []byte("[Event \"?\"]\n[Site")), "it can be joined to other games: %q", exported)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"lodestone/internal/chess/pgn"
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/sys/textfile"
 )
 
 var errNoGame = errors.New("there is no kept game")
@@ -36,7 +37,7 @@ func (a Archive) entry(number int) Entry {
 	if err != nil {
 		return Entry{Game: &pgn.Game{Number: number}, Damaged: err}
 	}
-	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
+	text = plain(text)
 	rest := text
 	for bytes.HasPrefix(rest, []byte("[")) {
 		_, rest, _ = bytes.Cut(rest, []byte("\n"))
@@ -48,6 +49,12 @@ func (a Archive) entry(number int) Entry {
 	}
 	game.Number = number
 	return Entry{Game: game, Plies: len(moves.comments), Unfinished: moves.result == "*", text: append(text, "\n\n"...), moves: moves}
+}
+
+// plain returns a file's text as UTF-8 with LF line ends, however an editor has saved it.
+func plain(file []byte) []byte {
+	text, _ := io.ReadAll(textfile.NewReader(bytes.NewReader(file))) // what cannot be decoded is replaced
+	return bytes.TrimSpace(text)
 }
 
 // moveText is the shape of a game's main line, which is much cheaper to find than its moves.
@@ -63,7 +70,7 @@ func endsWord(c rune) bool {
 
 func scanMoves(text string) (m moveText) {
 	for depth := 0; ; {
-		if text = strings.TrimLeft(text, " \t\r\n."); text == "" {
+		if text = strings.TrimLeft(text, " \n."); text == "" {
 			return m
 		}
 		end := strings.IndexFunc(text, endsWord) // one follows the last word
