@@ -125,6 +125,21 @@ func TestWhatPeopleWriteInTheArchiveIsLeftAlone(t *testing.T) {
 	})
 }
 
+func TestTagsThatPeopleEditOutlastATakeUp(t *testing.T) {
+	t.Parallel()
+	onTable(t, "lanes", "", func(b *table) {
+		b.start("startpos", twoPeople)
+		b.enter("e4")
+		b.reset()
+		theirs := strings.Replace(b.kept(), "Casual game", "Club night", 1)
+		require.NoError(t, os.WriteFile(b.path("games", "000001.pgn"), []byte(theirs), 0o600))
+		require.NoError(t, b.games.TakeUp(1, nil))
+		b.enter("e5")
+		assert.True(t, strings.HasPrefix(b.kept(), theirs))
+		assert.Contains(t, b.kept(), "1. e4 e5 *")
+	})
+}
+
 func TestAMoveOnAFullDiskIsKeptOnceThereIsRoom(t *testing.T) {
 	t.Parallel()
 	for name, then := range map[string]func(*table){

@@ -3,7 +3,6 @@
 package archive
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -53,14 +52,14 @@ func (a Archive) Numbers() ([]int, error) {
 func last(numbers []int, count int) []int { return numbers[max(0, len(numbers)-count):] }
 
 // Put writes a game in place of what was kept of it, or else as a new one, and returns its number. A game with no moves
-// is removed. A file that somebody has annotated stays as it is, and so does one that has the game to its end.
+// is removed. A file that somebody has edited stays as it is, and so does one that has the game to its end.
 func (a Archive) Put(r Record) (number int, err error) {
-	var text bytes.Buffer
-	if err := r.write(&text); err != nil {
+	text, err := r.text()
+	if err != nil {
 		return 0, err
 	}
 	old, err := a.find(r.Key)
-	replaceable := old.Number != 0 && !old.annotated()
+	replaceable := old.Number != 0 && !old.edited()
 	switch {
 	case err != nil:
 		return 0, err
@@ -71,9 +70,9 @@ func (a Archive) Put(r Record) (number int, err error) {
 	case r.Moves.Ply() == 0:
 		return 0, nil
 	case replaceable:
-		return old.Number, atomicfile.Write(a.path(old.Number), text.Bytes())
+		return old.Number, atomicfile.Write(a.path(old.Number), text)
 	}
-	return a.add(text.Bytes())
+	return a.add(text)
 }
 
 // Kept returns the moves and the result that are kept of a game, or nil if none can be read.
@@ -85,7 +84,7 @@ func (a Archive) Kept(key Key) (moves *rules.Game, result string) {
 // find returns the newest file that holds a game. With none, the entry's number is 0.
 func (a Archive) find(key Key) (Entry, error) {
 	known := a.entry(key.Number)
-	if key.matches(known) && !known.annotated() {
+	if key.matches(known) && !known.edited() {
 		return known, nil
 	}
 	numbers, err := a.Numbers()

@@ -74,8 +74,8 @@ func TestAGameThatAnEditorHasSavedIsListedAndLeftAlone(t *testing.T) {
 	text, _ := a.Text(1)
 	clean := string(text)
 	for _, c := range []struct {
-		text      string
-		annotated bool
+		text   string
+		edited bool
 	}{
 		{"\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), false},
 		{strings.ReplaceAll(clean, "\n", "\r"), false},
@@ -89,9 +89,34 @@ func TestAGameThatAnEditorHasSavedIsListedAndLeftAlone(t *testing.T) {
 		assert.Equal(t, []any{3, true, nil}, []any{entries[0].Plies, entries[0].Unfinished, entries[0].Damaged}, c.text)
 		r, _, err := a.Reopen(1)
 		require.NoError(t, err)
-		assert.Equal(t, c.annotated, r.ID == "", c.text)
+		assert.Equal(t, c.edited, r.ID == "", c.text)
 		exported, _ := a.Text(1)
 		assert.True(t, bytes.HasPrefix(exported, []byte("[Event \"?\"]\n[Site")), "it can be joined to other games: %q", exported)
+	}
+}
+
+func TestAnyEditOfAnUnfinishedGameOutlastsItsNextMove(t *testing.T) {
+	for _, edit := range [][2]string{
+		{`"Ann"`, `"Ann Lee"`}, {`[Round "?"]`, "[Round \"?\"]\n[WhiteElo \"900\"]"}, {"[Site \"?\"]\n", ""}, {"*", "1-0"}, {"e5", "e6"},
+	} {
+		a := In(t.TempDir())
+		text, _ := a.Text(put(t, a, record(t, "one", "e2e4 e7e5")))
+		edited := strings.ReplaceAll(string(text), edit[0], edit[1])
+		require.NoError(t, os.WriteFile(a.path(1), []byte(edited), 0o600))
+		for _, moves := range []string{"e2e4 e7e5 g1f3", "e2e4 e7e5 g1f3 b8c6"} {
+			assert.Equal(t, 2, put(t, a, record(t, "one", moves)), "it goes on in one new file")
+		}
+		text, _ = a.Text(1)
+		assert.Equal(t, edited, string(text))
+	}
+}
+
+func TestAnOddNameIsNotTakenForAnEdit(t *testing.T) {
+	a := In(t.TempDir())
+	for _, moves := range []string{"e2e4", "e2e4 e7e5"} {
+		r := record(t, "one", moves)
+		r.Names = [2]string{"Zo\u00eb\u00a0\u200bLi", unsummed}
+		assert.Equal(t, 1, put(t, a, r))
 	}
 }
 

@@ -1,9 +1,10 @@
 package archive
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
-	"io"
+	"hash/crc32"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,13 +16,15 @@ import (
 
 const (
 	idTag      = "LodestoneGame"
+	sumTag     = "LodestoneSum" // by which an edit of the file is noticed
+	unsummed   = "00000000"
 	dateLayout = "2006.01.02"
 	andThen    = " / " // between those who played one side
 )
 
 var (
 	sideTags = [2]string{"White", "Black"}
-	// ownComment matches those that Record.write makes.
+	// ownComment matches those that Record.text makes.
 	ownComment = regexp.MustCompile(`^(?:\[%clk (\d+):(\d\d):([\d.]+)\])? ?(?:(.*) takes over)?$`)
 )
 
@@ -52,7 +55,7 @@ func (k Key) matches(e Entry) bool {
 	return e.Damaged == nil && e.Tags[idTag] == k.ID && (k.ID != "" || e.Tags["Date"]+e.Tags["Time"] == k.Began.Format(dateLayout+time.TimeOnly))
 }
 
-// readNote reads a comment that Record.write made. By is empty unless somebody took over.
+// readNote reads a comment that Record.text made. By is empty unless somebody took over.
 func readNote(comment string) (note Note, own bool) {
 	parts := ownComment.FindStringSubmatch(strings.Join(strings.Fields(comment), " "))
 	if parts == nil {
@@ -62,8 +65,18 @@ func readNote(comment string) (note Note, own bool) {
 	return Note{parts[4], left}, true
 }
 
-// annotated reports whether somebody has written among the moves.
-func (e Entry) annotated() bool {
+func sumLine(sum string) []byte { return fmt.Appendf(nil, "[%s %q]", sumTag, sum) }
+
+// checksum leaves out the spaces and line ends, which an editor may change unasked.
+func checksum(text []byte) string {
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(bytes.Join(bytes.Fields(plain(text)), nil)))
+}
+
+// edited reports whether somebody has changed the file. In one from before sumTag, only notes among the moves show.
+func (e Entry) edited() bool {
+	if sum, ok := e.Tags[sumTag]; ok {
+		return sum != checksum(bytes.Replace(e.text, sumLine(sum), sumLine(unsummed), 1))
+	}
 	return e.moves.extras || slices.ContainsFunc(e.moves.comments, func(comment string) bool {
 		_, own := readNote(comment)
 		return !own
@@ -76,8 +89,8 @@ func (e Entry) Key() Key {
 	return Key{e.Number, e.Tags[idTag], began}
 }
 
-// write credits a side to all who moved for it, and says in a comment where each took over.
-func (r Record) write(w io.Writer) error {
+// text credits a side to all who moved for it, and says in a comment where each took over.
+func (r Record) text() ([]byte, error) {
 	var credits [2][]string
 	var movers [2]string
 	annotations := make([]pgn.Annotation, r.Moves.Ply())
@@ -102,11 +115,13 @@ func (r Record) write(w io.Writer) error {
 	for side, name := range sideTags {
 		tags = append(tags, pgn.Tag{Name: name, Value: cmp.Or(strings.Join(credits[side], andThen), r.Names[side])})
 	}
-	tags = slices.Concat(tags, r.Tags, []pgn.Tag{{Name: idTag, Value: r.ID}})
-	return pgn.WriteAnnotated(w, tags, r.Moves, r.Result, annotations)
+	tags = slices.Concat(tags, r.Tags, []pgn.Tag{{Name: idTag, Value: r.ID}, {Name: sumTag, Value: unsummed}})
+	var text bytes.Buffer
+	err := pgn.WriteAnnotated(&text, tags, r.Moves, r.Result, annotations)
+	return bytes.Replace(text.Bytes(), sumLine(unsummed), sumLine(checksum(text.Bytes())), 1), err
 }
 
-// Reopen reads a game so that it can be played on, with the tags apart. A game that somebody has annotated gets no key,
+// Reopen reads a game so that it can be played on, with the tags apart. A game that somebody has edited gets no key,
 // so that its file stays as it is.
 func (a Archive) Reopen(number int) (r Record, tags map[string]string, err error) {
 	entry := a.entry(number)
@@ -124,7 +139,7 @@ func (a Archive) Reopen(number int) (r Record, tags map[string]string, err error
 		r.Names[side] = cmp.Or(note.By, r.Names[side])
 		r.Notes, side = append(r.Notes, Note{r.Names[side], note.Left}), side.Other()
 	}
-	if entry.annotated() || entry.Plies != r.Moves.Ply() || r.Began.IsZero() {
+	if entry.edited() || entry.Plies != r.Moves.Ply() || r.Began.IsZero() {
 		r.Key = Key{Began: time.Now()}
 	}
 	return r, game.Tags, nil
