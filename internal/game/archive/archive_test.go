@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -49,6 +50,21 @@ func TestGamesThatBeginAtOnceEachGetANumber(t *testing.T) {
 	numbers, _ := a.Numbers()
 	files, _ := os.ReadDir(a.dir)
 	assert.Equal(t, []int{8, 8}, []int{len(numbers), len(files)})
+}
+
+func TestASweepTakesNothingFromAWriter(t *testing.T) {
+	a := In(t.TempDir())
+	var written atomic.Bool
+	go func() {
+		defer written.Store(true)
+		for id := range strings.SplitSeq("abcdefgh", "") {
+			_, err := a.Put(record(t, id, "e2e4"))
+			assert.NoError(t, err)
+		}
+	}()
+	for !written.Load() {
+		a.Sweep()
+	}
 }
 
 func TestADamagedGameIsNamedAndCostsNoOther(t *testing.T) {
