@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -166,6 +167,21 @@ func TestTheWriterTriesAgainWhatItCouldNotWrite(t *testing.T) {
 	require.Len(t, entries, 2)
 	assert.Equal(t, []int{2, 1}, []int{entries[0].Plies, entries[1].Plies})
 	assert.Positive(t, failures)
+}
+
+func TestAListReadsOnlyTheGamesThatItShows(t *testing.T) {
+	const olderBytes = 32 << 20
+	a := In(t.TempDir())
+	put(t, a, record(t, "one", "e2e4"))
+	put(t, a, record(t, "two", "d2d4"))
+	require.NoError(t, os.Truncate(a.path(1), olderBytes))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	entries, err := a.List(1)
+	runtime.ReadMemStats(&after)
+	require.NoError(t, err)
+	assert.Equal(t, []int{1, 2}, []int{len(entries), entries[0].Number})
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(olderBytes))
 }
 
 func BenchmarkListOf5000(b *testing.B) {
