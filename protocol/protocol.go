@@ -124,8 +124,10 @@ func read(ctx context.Context, in io.Reader) <-chan input {
 	go func() {
 		for lines := textfile.NewLines(textfile.NewReader(in), rules.LongestGameBytes); ; {
 			text, err := lines.Next()
-			if err != nil && !errors.Is(err, textfile.ErrTooLong) {
+			if errors.Is(err, io.EOF) {
 				text, err = "quit", nil
+			} else if err != nil && !errors.Is(err, textfile.ErrTooLong) {
+				text = "quit"
 			}
 			select {
 			case inputs <- input{text, err, time.Now()}:

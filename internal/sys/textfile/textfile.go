@@ -2,96 +2,80 @@
 package textfile
 
 import (
-	"bufio"
-	"bytes"
+	"errors"
 	"io"
-	"slices"
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/charmap"
 	utf "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
+var errNUL = errors.New("it begins with a NUL byte, as UTF-16 with no byte order mark does: save it as UTF-8")
+
 // NewReader returns the text as UTF-8 with LF line ends, plain spaces and no byte order marks. The source may be
-// UTF-8, UTF-16 or Windows-1252 (which includes Latin-1), with LF, CRLF or CR line ends, and of any length.
+// UTF-16 with its mark, or UTF-8 and Windows-1252 (which includes Latin-1) in any mixture, as a joined database is.
 //
 // It waits for the first three bytes. After that a line can be read as soon as it has arrived.
 func NewReader(source io.Reader) io.Reader {
-	buffered := bufio.NewReader(source)
-	head, err := buffered.Peek(2)
-	if len(head) == 0 {
-		return failed{err} // a terminal reports the end of its input only once
-	}
-	var unmarked transform.Transformer = transform.Nop
-	if zero := bytes.IndexByte(head, 0); zero >= 0 && head[0] != head[len(head)-1] { // the libraries know UTF-16 only by its mark
-		unmarked = utf.UTF16(utf.Endianness(zero == 1), utf.IgnoreBOM).NewDecoder()
-	}
-	return transform.NewReader(transform.NewReader(buffered, utf.BOMOverride(unmarked)), &tidier{})
+	notUTF8 := runes.Predicate(func(r rune) bool { return r == utf8.RuneError })
+	return transform.NewReader(source, transform.Chain(
+		utf.BOMOverride(transform.Nop),
+		runes.If(notUTF8, windows1252{}, runes.Remove(runes.Predicate(isInvisible))),
+		runes.Map(plainSpace),
+		&lineEnds{},
+	))
 }
 
-type failed struct{ err error }
+// windows1252 leaves alone a U+FFFD that the text really holds, which runes.If takes for a byte that is not UTF-8.
+type windows1252 struct{ transform.NopResetter }
 
-func (f failed) Read([]byte) (int, error) { return 0, f.err }
-
-// maxPiece is less than the 1,024 bytes that the library looks at. Given a whole file, it would miss a later accent.
-const maxPiece = 1000
-
-// tidier has the library decode a line at a time, because databases are often joined from files in different encodings.
-type tidier struct{ afterCR bool }
-
-func (t *tidier) Reset() { t.afterCR = false }
-
-func (t *tidier) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
-	out := dst[:0]
-	for read < len(src) {
-		if len(dst)-len(out) < 3*maxPiece {
-			return len(out), read, transform.ErrShortDst
-		}
-		if c := src[read]; c < utf8.RuneSelf {
-			out, read = t.appendPlain(out, rune(c)), read+1
-			continue
-		}
-		piece, whole := restOfLine(src[read:])
-		if !whole && !atEOF {
-			return len(out), read, transform.ErrShortSrc
-		}
-		encoding, _, _ := charset.DetermineEncoding(append(slices.Clip(piece), '\n'), "")
-		text, _ := encoding.NewDecoder().Bytes(piece) // what cannot be decoded is replaced
-		for _, r := range string(text) {
-			out = t.appendPlain(out, r)
-		}
-		read += len(piece)
+func (windows1252) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	if utf8.Valid(src) {
+		return utf.UTF8.NewDecoder().Transform(dst, src, atEOF)
 	}
-	return len(out), read, nil
+	return charmap.Windows1252.NewDecoder().Transform(dst, src, atEOF)
 }
 
-// restOfLine stops early in a long line, between two characters, and before markup, where the library would obey a
-// <meta charset>. It reports whether the text reaches that far.
-func restOfLine(text []byte) (piece []byte, whole bool) {
-	end := min(len(text), maxPiece)
-	if i := bytes.IndexAny(text[:end], "\r\n<"); i >= 0 {
-		return text[:i], true
-	}
-	for end < len(text) && end > maxPiece-utf8.UTFMax && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return text[:end], end < len(text)
-}
-
-func (t *tidier) appendPlain(out []byte, r rune) []byte {
+func isInvisible(r rune) bool {
 	const byteOrderMark, zeroWidthSpace, dosEndOfFile = '\ufeff', '\u200b', '\x1a'
-	afterCR := t.afterCR
-	t.afterCR = r == '\r'
+	return r == byteOrderMark || r == zeroWidthSpace || r == dosEndOfFile
+}
+
+func plainSpace(r rune) rune {
 	switch {
-	case r > ' ' && r < utf8.RuneSelf:
-	case r == '\n' && afterCR, r == byteOrderMark, r == zeroWidthSpace, r == dosEndOfFile:
-		return out
-	case r == '\n', r == '\r', r == '\u2028', r == '\u2029':
-		r = '\n'
-	case unicode.IsSpace(r):
-		r = ' '
+	case r == '\u2028', r == '\u2029':
+		return '\n'
+	case r != '\r' && r != '\n' && unicode.IsSpace(r):
+		return ' '
 	}
-	return utf8.AppendRune(out, r)
+	return r
+}
+
+// lineEnds turns CRLF and CR into LF, and does not wait to see which of them a CR is.
+type lineEnds struct {
+	last  byte
+	count int64
+}
+
+func (t *lineEnds) Reset() { *t = lineEnds{} }
+
+func (t *lineEnds) Transform(dst, src []byte, _ bool) (written, read int, err error) {
+	out := dst[:0]
+	for i, c := range src {
+		switch {
+		case c == 0 && t.count < 2:
+			return 0, 0, errNUL
+		case len(out) == len(dst):
+			return len(out), i, transform.ErrShortDst
+		case c == '\r':
+			out = append(out, '\n')
+		case c != '\n' || t.last != '\r':
+			out = append(out, c)
+		}
+		t.last, t.count = c, t.count+1
+	}
+	return len(out), len(src), nil
 }

@@ -15,15 +15,13 @@ import (
 
 func TestEveryWayOfSavingGivesTheSameText(t *testing.T) {
 	for name, saved := range map[string]string{
-		"UTF-8":                  "Ré ti\n\n½\n",
-		"BOM and CRLF":           "\ufeffRé ti\r\n\r\n½\r\n",
-		"CR":                     "Ré ti\r\r½\r",
-		"Latin-1":                "R\xe9\xa0ti\n\n\xbd\n",
-		"joined from two files":  "R\xe9\tti\n\n\ufeff½\n\x1a",
-		"UTF-16LE":               "\xff\xfeR\x00\xe9\x00 \x00t\x00i\x00\r\x00\n\x00\n\x00\xbd\x00\n\x00",
-		"UTF-16BE":               "\xfe\xff\x00R\x00\xe9\x00 \x00t\x00i\x00\n\x00\n\x00\xbd\x00\n",
-		"UTF-16LE without a BOM": "R\x00\xe9\x00 \x00t\x00i\x00\n\x00\n\x00\xbd\x00\n\x00",
-		"UTF-16BE without a BOM": "\x00R\x00\xe9\x00 \x00t\x00i\x00\n\x00\n\x00\xbd\x00\n",
+		"UTF-8":                 "Ré ti\n\n½\n",
+		"BOM and CRLF":          "\ufeffRé ti\r\n\r\n½\r\n",
+		"CR":                    "Ré ti\r\r½\r",
+		"Latin-1":               "R\xe9\xa0ti\n\n\xbd\n",
+		"joined from two files": "R\xe9\tti\n\n\ufeff½\n\x1a",
+		"UTF-16LE":              "\xff\xfeR\x00\xe9\x00 \x00t\x00i\x00\r\x00\n\x00\n\x00\xbd\x00\n\x00",
+		"UTF-16BE":              "\xfe\xff\x00R\x00\xe9\x00 \x00t\x00i\x00\n\x00\n\x00\xbd\x00\n",
 	} {
 		for _, source := range []io.Reader{strings.NewReader(saved), iotest.OneByteReader(strings.NewReader(saved))} {
 			text, err := io.ReadAll(textfile.NewReader(source))
@@ -63,7 +61,7 @@ func TestAnAccentIsReadWhereverItComes(t *testing.T) {
 	for _, offset := range []int{0, 999, 1023, 4095, 70_000} {
 		before := strings.Repeat("x", offset)
 		for saved, want := range map[string]string{
-			"R\xe9ti\nRéti\nAndr\xe9": "Réti\nRéti\nAndré", "é": "é",
+			"R\xe9ti\nRéti\nAndr\xe9": "Réti\nRéti\nAndré", "é": "é", "R\ufffdti \xe9": "R\ufffdti é", "\r\n\r\r\n": "\n\n\n",
 			`é <meta charset="koi8-r">`: `é <meta charset="koi8-r">`,
 			strings.Repeat("♘é", 3000):  strings.Repeat("♘é", 3000), "é" + before + "♘": "é" + before + "♘",
 		} {
@@ -71,5 +69,20 @@ func TestAnAccentIsReadWhereverItComes(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, before+want, string(text), offset)
 		}
+	}
+}
+
+func TestUTF16WithNoMarkIsNamed(t *testing.T) {
+	for _, saved := range []string{"e\x004\x00", "\x00e\x004"} {
+		_, err := io.ReadAll(textfile.NewReader(iotest.OneByteReader(strings.NewReader(saved))))
+		assert.ErrorContains(t, err, "UTF-16")
+	}
+}
+
+func BenchmarkNewReader(b *testing.B) {
+	text := strings.Repeat("[White \"Réti\"]\r\n\r\n"+strings.Repeat("1. e4 e5 ", 80)+"*\r\n", 1000)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		_, _ = io.Copy(io.Discard, textfile.NewReader(strings.NewReader(text)))
 	}
 }
