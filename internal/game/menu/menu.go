@@ -41,7 +41,8 @@ type menu struct {
 
 // question is one that is asked in one position of one game.
 type question struct {
-	text      string
+	purpose   string
+	about     any // which challenge or fault it concerns, if any
 	game, ply int
 }
 
@@ -88,8 +89,8 @@ func (m *menu) say(kind game.EventKind, text string) {
 
 // ifRepeated does what cannot be undone, at the second time of asking: a king that falls and is stood up again feels
 // just like one that is held up.
-func (m *menu) ifRepeated(s game.Status, purpose string, do func() error) error {
-	q := question{purpose, s.Game.Number, s.Ply}
+func (m *menu) ifRepeated(s game.Status, purpose string, about any, do func() error) error {
+	q := question{purpose, about, s.Game.Number, s.Ply}
 	m.mu.Lock()
 	repeated := m.asked == q && time.Since(m.askedAt) < againTime
 	if m.asked, m.askedAt = q, time.Now(); repeated {
@@ -108,7 +109,7 @@ func (m *menu) help(ctx context.Context) error {
 	case s.Policy.Remote, s.Policy.Locked != nil, s.Game.Result.Over():
 		return nil
 	case s.Game.Mode == puzzles.Name:
-		return m.ifRepeated(s, "for the solution", func() error { return puzzles.ShowSolution(m.games) })
+		return m.ifRepeated(s, "for the solution", nil, func() error { return puzzles.ShowSolution(m.games) })
 	}
 	_, err := coach.GiveHint(ctx, m.games)
 	return err

@@ -23,7 +23,7 @@ func (m *menu) yes(ctx context.Context, how game.Yes, fault board.Fault) error {
 	challenge, challenged := challengeIn(account, s)
 	played, playing := remote.Of(&s.Game), remote.Playing(&s.Game)
 	act := func(purpose string, action api.Action, intent online.Intent) error {
-		return m.ifRepeated(s, purpose, func() error { return remote.In(m.games).ActOnline(action, intent) })
+		return m.ifRepeated(s, purpose, nil, func() error { return remote.In(m.games).ActOnline(action, intent) })
 	}
 	switch them := played.Colour.Other(); {
 	case fault.Stands():
@@ -40,7 +40,7 @@ func (m *menu) yes(ctx context.Context, how game.Yes, fault board.Fault) error {
 	case playing && !played.ClaimAt.IsZero():
 		return act("to claim the win", api.ClaimVictory, online.Either)
 	case challenged:
-		return m.ifRepeated(s, "to accept the game", func() error {
+		return m.ifRepeated(s, "to accept the game", challenge.ID, func() error {
 			return m.bridge.Do(ctx, lichess.Request{Kind: lichess.Accept, ID: challenge.ID, Player: player.Hand, Turned: s.Game.Turned})
 		})
 	case s.Game.Clock.Held:
@@ -60,7 +60,7 @@ func (m *menu) resume(ctx context.Context, s game.Status, how game.Yes, f board.
 	case f.Kind == board.Mismatch && !f.SetUp && !f.Halted && !f.HeadLost && f.Look == nil: // the sensors say when it is over
 		return nil
 	case f.HeadLost && !how.Button:
-		return m.ifRepeated(s, "if the head is in its home corner", resume)
+		return m.ifRepeated(s, "if the head is in its home corner", f.Number, resume)
 	}
 	return resume()
 }
