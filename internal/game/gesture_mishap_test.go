@@ -123,7 +123,7 @@ func TestAMoveIsConfirmedWithTheKingsToo(t *testing.T) {
 func TestAYesAnswersOnlyWhatWasAskedBeforeIt(t *testing.T) {
 	onSensedTable(t, "lanes", func(b *table) {
 		require.NoError(t, b.board.Halt())
-		time.Sleep(time.Second)
+		time.Sleep(time.Minute)
 		b.desk.PressButton()
 		b.rest()
 		require.NoError(t, b.board.Halt())
