@@ -30,7 +30,7 @@ func Settings(c *config.Config, m calibration.Map) motion.Config {
 		HostMagnet: motion.HostMagnet{
 			GPIO: (*motion.GPIOMagnet)(wired.GPIO), Servo: (*motion.ServoMagnet)(wired.Servo), Program: (*motion.ProgramMagnet)(wired.Program),
 		},
-		GrabSeconds: magnet.GrabSeconds, ReleaseSeconds: magnet.ReleaseSeconds, MaxOnSeconds: c.Magnet.MaxOnSeconds,
+		GrabSeconds: magnet.GrabSeconds, ReleaseSeconds: magnet.ReleaseSeconds, MaxOnSeconds: magnet.MaxOnSeconds,
 		TimeoutFactor: c.Backend.TimeoutFactor,
 	}
 	if c.Backend.TimeScale != nil {

@@ -67,7 +67,7 @@ func TestBadCalibrationsAreRefused(t *testing.T) {
 		_, err := calibration.Load(home, lanes(t))
 		require.ErrorContains(t, err, complaint)
 	}
-	for text, complaint := range map[string]string{"version = 2\nmore = 1": "version 2", "version = 1\na1_mm = [1]": "a1_mm must be", "": "version = 1"} {
+	for text, complaint := range map[string]string{"version = 2\nmore = 1": "version 2", "version = 1\na1_mm = [1]": "a1_mm is [1]: it must be two numbers", "": "version = 1"} {
 		home := t.TempDir()
 		require.NoError(t, os.WriteFile(calibration.Path(home), []byte(text), 0o600))
 		_, err := calibration.Load(home, lanes(t))

@@ -58,7 +58,7 @@ func TestABadTuningIsNamedWithItsRemedy(t *testing.T) {
 		{"version = 1", "version = 2\nnew = 1", "version 2"},
 		{"measured = 180", "measured = nan", "drag_speed_mm_s"},
 		{"measured = 180, ", "", "drag_speed_mm_s"},
-		{"magnet.lag_mm", "magnet.lag", "not a figure"},
+		{"magnet.lag_mm", "magnet.lag", "unknown key figures.magnet.lag;"},
 		{"[122.000, 29.000], ", "", "three points"},
 		{"472.000", "172.000", "apart"},
 	} {

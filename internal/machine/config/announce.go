@@ -1,6 +1,6 @@
 package config
 
-import "slices"
+import "lodestone/internal/machine/tomlfile"
 
 // Amount is how much is said aloud.
 type Amount string
@@ -20,29 +20,18 @@ type Announce struct {
 	Program []string // gets every announcement as a line of JSON; nil for none
 }
 
-type announceTable struct {
-	Speak   any `toml:"speak"`
-	Voice   any `toml:"voice"`
-	Program any `toml:"program"`
-}
-
-func (f *file) announce(r *reader, dir string, sensors Sensors) Announce {
-	given := f.Announce
-	a := Announce{Speak: SpeakOff, Chosen: given.Speak != nil || given.Voice != nil}
-	if given.Voice != nil || sensors.Present() && !sensors.Simulated() {
-		a.Speak = SpeakAll
+func readAnnounce(t *tomlfile.Table, dir string, sensors Sensors) Announce {
+	speak, voice, program := t.Key("speak"), t.Key("voice"), t.Key("program")
+	usual := SpeakOff
+	if voice.Given() || sensors.Present() && !sensors.Simulated() {
+		usual = SpeakAll
 	}
-	if given.Speak != nil {
-		text, _ := given.Speak.(string)
-		if a.Speak = Amount(text); !slices.Contains([]Amount{SpeakAll, SpeakAlerts, SpeakOff}, a.Speak) {
-			r.wrong("announce.speak", given.Speak, `"all", "alerts" or "off"`)
-		}
+	a := Announce{Speak: Amount(speak.Or(string(usual)).OneOf("all", "alerts", "off")), Chosen: speak.Given() || voice.Given()}
+	if voice.Given() {
+		a.Voice = readArgv(voice, dir)
 	}
-	if given.Voice != nil {
-		a.Voice = r.argv("announce.voice", given.Voice, dir)
-	}
-	if given.Program != nil {
-		a.Program = r.argv("announce.program", given.Program, dir)
+	if program.Given() {
+		a.Program = readArgv(program, dir)
 	}
 	return a
 }

@@ -1,6 +1,13 @@
 package config
 
-import "strings"
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"lodestone/internal/machine/tomlfile"
+)
 
 // Backend says which motion plugin drives the gantry, and how.
 type Backend struct {
@@ -16,8 +23,11 @@ type Backend struct {
 	SaysSimulated bool // the plugin has been asked, and drives no hardware
 }
 
-// Simulator is the name of the default backend.
-const Simulator = "sim"
+// The names of two built-in backends.
+const (
+	Simulator = "sim"    // the default
+	Sketch    = "sketch" // for a home-made firmware
+)
 
 // Simulated reports whether the backend is known to drive no hardware.
 func (b Backend) Simulated() bool { return b.Name == Simulator || b.SaysSimulated }
@@ -37,63 +47,53 @@ func (b Backend) BaudRate() int {
 	return b.Baud
 }
 
-type backendTable struct {
-	Name          any            `toml:"name"`
-	Port          any            `toml:"port"`
-	Baud          any            `toml:"baud"`
-	Home          any            `toml:"home"`
-	RehomeDrags   any            `toml:"rehome_drags"`
-	TimeoutFactor any            `toml:"timeout_factor"`
-	TimeScale     any            `toml:"time_scale"`
-	Options       map[string]any `toml:"options"`
-}
-
-func (f *file) backend(r *reader, dir string) Backend {
-	given := f.Backend
+func readBackend(t *tomlfile.Table, dir string) Backend {
+	baud := t.Key("baud")
 	b := Backend{
-		Name:          Program(dir, r.text("backend.name", or(given.Name, ""))),
-		Port:          r.text("backend.port", or(given.Port, "")),
-		Baud:          r.whole("backend.baud", or(given.Baud, 115200.0), 300, 12_000_000),
-		BaudAssumed:   given.Baud == nil,
-		Home:          r.flag("backend.home", or(given.Home, true)),
-		RehomeDrags:   r.whole("backend.rehome_drags", or(given.RehomeDrags, 0.0), 0, 1_000_000),
-		TimeoutFactor: r.number("backend.timeout_factor", or(given.TimeoutFactor, 1.0), 0.01, 1000),
-		Options:       map[string]string{},
-	}
-	if b.Name == "" {
-		b.Name = Simulator
+		Name:          cmp.Or(Program(dir, t.Key("name").Or("").Text()), Simulator),
+		Port:          t.Key("port").Or("").Text(),
+		Baud:          readBaud(baud, usualBaud),
+		BaudAssumed:   !baud.Given(),
+		Home:          t.Key("home").Or(true).Flag(),
+		RehomeDrags:   t.Key("rehome_drags").Or(0).Whole(0, 1_000_000),
+		TimeoutFactor: t.Key("timeout_factor").Or(1).Number(0.01, 1000),
+		Options:       readOptions(t.Key("options")),
 	}
 	if b.RehomeDrags > 0 && !b.Home {
-		r.fail("backend.rehome_drags needs backend.home = true")
+		t.Fail("backend.rehome_drags needs backend.home = true")
 	}
-	if given.TimeScale != nil {
-		b.TimeScale = new(r.number("backend.time_scale", given.TimeScale, 0, 1e6))
-	}
-	for key, value := range given.Options {
-		b.Options[key] = optionText(value)
+	if scale := t.Key("time_scale"); scale.Given() {
+		b.TimeScale = new(scale.Number(0, 1e6))
 	}
 	return b
 }
 
-// Sketch is the name of the backend for a home-made firmware.
-const Sketch = "sketch"
+const usualBaud = 115200
 
-// allowForSketch has the planner expect a firmware that runs one move at a time, and keep wider by as much as its head
-// may stray from a line.
-func (f *file) allowForSketch(r *reader, c *Config) {
-	// A file that names the simulator may still be run with --backend sketch.
-	_, strays := f.Backend.Options["stray_mm"]
-	if c.Backend.Name != Sketch && (c.Backend.Name != Simulator || !strays) {
-		return
+func readBaud(v tomlfile.Value, fallback int) int {
+	return v.Or(fallback).Whole(300, 12_000_000)
+}
+
+// readOptions reads a table that a plugin gets as text.
+func readOptions(v tomlfile.Value) map[string]string {
+	options := map[string]string{}
+	for name, option := range v.Entries() {
+		options[name] = optionText(option.Raw)
 	}
-	m := c.Machine
-	if f.Gantry.StopsAtCorners == nil {
-		m.Gantry.StopsAtCorners = true
+	return options
+}
+
+// optionText writes a value for another program, which may read a number only as plain digits.
+func optionText(value any) string {
+	if n, ok := value.(float64); ok {
+		return strconv.FormatFloat(n, 'f', -1, 64)
 	}
-	strayMM := r.number("backend.options.stray_mm", or(f.Backend.Options["stray_mm"], 0.0), 0, m.SquareMM/4)
-	m.Gantry.MaxStrayMM = strayMM
-	m.ClearanceMM += strayMM
-	if m.Magnet.KeepOutMM > 0 {
-		m.Magnet.KeepOutMM += strayMM
-	}
+	return fmt.Sprint(value)
+}
+
+// plansForSketch reports whether plans must suit a home-made firmware. A file that names the simulator may still be run
+// with --backend sketch.
+func (b Backend) plansForSketch() bool {
+	_, strays := b.Options["stray_mm"]
+	return b.Name == Sketch || b.Name == Simulator && strays
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"lodestone/internal/machine/tomlfile"
 	"lodestone/physical"
 )
 
@@ -26,6 +27,14 @@ type Config struct {
 	Lichess Lichess
 
 	Announce Announce
+}
+
+// MaxLevel is the engine's strongest level.
+const MaxLevel = 8
+
+// Game holds the settings of a game that is started with none.
+type Game struct {
+	Level int
 }
 
 // Service holds the settings of the board service.
@@ -76,7 +85,7 @@ func Load(home, machine string) (*Config, error) {
 		return Parse(text, machine)
 	}
 	path := resolve(home, machine)
-	text, err := readFile(path)
+	text, err := tomlfile.Read(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the machine file: %w", err)
 	}

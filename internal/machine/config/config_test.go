@@ -34,7 +34,8 @@ func TestVersion1(t *testing.T) {
 		Name: filepath.Join(dir, "bin", "mine"), Port: "/dev/ttyUSB0", Baud: 250000, Home: true, RehomeDrags: 50, TimeoutFactor: 2,
 		TimeScale: new(10.0), Options: map[string]string{"pin": "17"},
 	}, c.Backend)
-	assert.Equal(t, config.Magnet{On: []string{"M3 S900", "G4 P0.2"}, Off: []string{"M5"}, MaxOnSeconds: 12}, c.Magnet)
+	assert.Equal(t, config.Magnet{On: []string{"M3 S900", "G4 P0.2"}, Off: []string{"M5"}}, c.Magnet)
+	assert.InDelta(t, 12, c.Machine.Magnet.MaxOnSeconds, 0)
 	assert.Equal(t, config.Service{AssumeStart: true, IdleMinutes: 5, ViewAddress: "off"}, c.Service)
 	assert.Equal(t, "builtin", c.Engine.Command)
 	assert.Len(t, c.Machine.Slots, 32)

@@ -51,7 +51,7 @@ func (d Draft) Text() ([]byte, error) {
 	}
 	chosen := d.chosen()
 	var text strings.Builder
-	fmt.Fprintf(&text, "# A Lodestone machine. docs/machine.md explains every key, and `lodestone doctor` checks them.\nversion = %d\n\n", formatVersion)
+	fmt.Fprintf(&text, "# A Lodestone machine. docs/machine.md explains every key, and `lodestone doctor` checks them.\nversion = %d\n\n", format.Version)
 	for line := range strings.Lines(geometry) {
 		line = strings.TrimRight(line, "\r\n")
 		key, _, _ := strings.Cut(line, " ")

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"unicode"
 
 	"lodestone/internal/chess/uci"
+	"lodestone/internal/machine/tomlfile"
 )
 
 // Engine says which engine plays, and how. The zero value is Stockfish if it is installed, else the built-in search.
@@ -19,41 +19,32 @@ type Engine struct {
 	Limit   uci.Limits // if it is bounded, it stands in for the limits of every search but an infinite one
 }
 
-type engineTable struct {
-	Path    any `toml:"path"`
-	Limit   any `toml:"limit"`
-	Options any `toml:"options"`
-}
-
-func (f *file) engine(r *reader, dir string) Engine {
-	e := Engine{Command: r.text("engine.path", or(f.Engine.Path, "")), Dir: dir, Options: r.engineOptions(f.Engine.Options)}
-	if f.Engine.Limit != nil {
+func readEngine(t *tomlfile.Table, dir string) Engine {
+	e := Engine{Command: t.Key("path").Or("").Text(), Dir: dir, Options: readEngineOptions(t.Key("options").Entries())}
+	if limit := t.Key("limit"); limit.Given() {
 		var ok bool
-		if e.Limit, ok = uci.ParseFixedLimit(r.text("engine.limit", f.Engine.Limit)); !ok {
-			r.wrong("engine.limit", f.Engine.Limit, `such as "nodes 1", "depth 8" or "movetime 500"`)
+		if e.Limit, ok = uci.ParseFixedLimit(limit.Text()); !ok {
+			limit.MustBe(`such as "nodes 1", "depth 8" or "movetime 500"`)
 		}
 	}
 	return e
 }
 
-func (r *reader) engineOptions(value any) (settings []uci.Setting) {
-	table, ok := value.(map[string]any)
-	if !ok && value != nil {
-		r.wrong("engine.options", value, "a table of names and values")
-	}
-	for _, name := range slices.Sorted(maps.Keys(table)) {
-		key, text := fmt.Sprintf("engine.options.%.40q", name), optionText(table[name])
-		switch table[name].(type) {
+func readEngineOptions(options map[string]tomlfile.Value) (settings []uci.Setting) {
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		option := options[name]
+		switch option.Raw.(type) {
 		case string, bool, int64:
 		case float64:
-			if _, finite := asNumber(table[name], -math.MaxFloat64, math.MaxFloat64); !finite {
-				r.wrong(key, table[name], "a finite number")
+			if _, finite := option.Within(-math.MaxFloat64, math.MaxFloat64); !finite {
+				option.MustBe("a finite number")
 			}
 		default:
-			r.wrong(key, table[name], "text, a number, true or false")
+			option.MustBe("text, a number, true or false")
 		}
+		text := optionText(option.Raw)
 		if strings.TrimSpace(name) == "" || strings.ContainsFunc(name+text, unicode.IsControl) {
-			r.fail("%s must have a name and a value on one line; write a Windows path in single quotes", key)
+			option.Fail("%s must have a name and a value on one line; write a Windows path in single quotes", option.Name)
 		}
 		settings = append(settings, uci.Setting{Name: strings.TrimSpace(name), Value: text, HasValue: true})
 	}

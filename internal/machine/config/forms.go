@@ -1,17 +1,9 @@
 package config
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+import "lodestone/internal/machine/tomlfile"
 
-// form is a key as it should be written, for an error to show.
-type form struct{ header, key, value string }
-
-type forms []form
-
-var machineForms = forms{
+// forms shows how each key is written, for errors to quote.
+var forms = tomlfile.Forms{
 	{"[board]", "square_mm", "50"},
 	{"[board]", "a1_mm", "[125, 25]"},
 	{"[pieces]", "base_mm", "22"},
@@ -42,6 +34,9 @@ var machineForms = forms{
 	{"[magnet]", "lag_mm", "2.5"},
 	{"[magnet]", "keep_out_mm", "30"},
 	{"[magnet]", "max_on_s", "30"},
+	{"[magnet]", "gpio", "{ line = 17 }"},
+	{"[magnet]", "servo", "{ on_us = 2000, off_us = 1000 }"},
+	{"[magnet]", "program", `{ on = ["./coil", "on"], off = ["./coil", "off"] }`},
 	{"[backend]", "name", `"grbl"`},
 	{"[backend]", "port", `"/dev/ttyUSB0"`},
 	{"[backend]", "baud", "115200"},
@@ -52,44 +47,8 @@ var machineForms = forms{
 	{"[engine]", "path", `"stockfish"`},
 	{"[engine]", "limit", `"nodes 1"`},
 	{"[game]", "level", "3"},
+	{"[announce]", "program", `["./lights"]`},
 	{"[lichess]", "url", `"https://lichess.org"`},
 	{"[service]", "assume_start", "true"},
 	{"[service]", "view", `"127.0.0.1:8064"`},
-}
-
-func (f form) table() string { return strings.Trim(f.header, "[]") }
-
-// hint shows the form that was most likely meant by a key, such as "board.square" or "engine", or else nothing.
-func (all forms) hint(path string) string {
-	parts := strings.FieldsFunc(strings.ToLower(path), func(r rune) bool { return strings.ContainsRune(". :[]", r) })
-	if len(parts) == 0 {
-		return ""
-	}
-	table, key := parts[0], parts[len(parts)-1]
-	for _, fits := range []func(form) bool{
-		func(f form) bool { return f.table() == table && f.key == key },
-		func(f form) bool { return f.table() == table && strings.HasPrefix(f.key, key+"_") }, // its unit is left off
-		func(f form) bool { return f.key == key },                                            // it is in the wrong table
-		func(f form) bool { return f.table() == key || f.table()+"s" == key },
-	} {
-		if i := slices.IndexFunc(all, fits); i >= 0 {
-			return fmt.Sprintf(" (under %s, as in %s = %s)", all[i].header, all[i].key, all[i].value)
-		}
-	}
-	return ""
-}
-
-// hintForLine is hint for the last of a file's lines, which may not be TOML at all.
-func (all forms) hintForLine(lines []string) string {
-	keyOf := func(line string) string {
-		words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("=:[]# \t\r", r) })
-		return append(words, "")[0]
-	}
-	key := keyOf(lines[len(lines)-1])
-	for _, line := range slices.Backward(lines) {
-		if strings.HasPrefix(strings.TrimSpace(line), "[") {
-			return all.hint(keyOf(line) + "." + key)
-		}
-	}
-	return all.hint(key)
 }

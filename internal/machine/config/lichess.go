@@ -1,10 +1,13 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"net/netip"
 	"net/url"
 	"strings"
+
+	"lodestone/internal/machine/tomlfile"
 )
 
 const defaultLichessURL = "https://lichess.org"
@@ -12,18 +15,10 @@ const defaultLichessURL = "https://lichess.org"
 // Lichess names the server for online play.
 type Lichess struct{ URL string }
 
-type lichessTable struct {
-	URL any `toml:"url"`
-}
-
-func (f *file) lichess(r *reader) Lichess {
-	text := r.text("lichess.url", or(f.Lichess.URL, ""))
-	if text == "" {
-		return Lichess{defaultLichessURL}
-	}
-	address, err := ParseLichessURL(text)
+func readLichess(t *tomlfile.Table) Lichess {
+	address, err := ParseLichessURL(cmp.Or(t.Key("url").Or("").Text(), defaultLichessURL))
 	if err != nil {
-		r.fail("lichess.url %v", err)
+		t.Fail("lichess.url %v", err)
 		return Lichess{}
 	}
 	return Lichess{address.String()}

@@ -1,17 +1,16 @@
 package config
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
+
+	"lodestone/internal/machine/tomlfile"
 )
 
 // Magnet holds what only a backend needs to know of the magnet.
 type Magnet struct {
-	On, Off      []string // the user's commands, a line each; none if the magnet is the host's
-	Host         HostMagnet
-	MaxOnSeconds float64
+	On, Off []string // the user's commands, a line each; none if the magnet is the host's
+	Host    HostMagnet
 }
 
 // OnHost reports whether the magnet is wired to the host.
@@ -41,118 +40,77 @@ type ServoMagnet struct {
 // ProgramMagnet is magnet.program.
 type ProgramMagnet struct{ On, Off []string }
 
-// switchKeys is the part of [magnet] that says how it is switched.
-type switchKeys struct {
-	On      any `toml:"on"`
-	Off     any `toml:"off"`
-	GPIO    any `toml:"gpio"`
-	Servo   any `toml:"servo"`
-	Program any `toml:"program"`
-}
-
 // sendMagnetCommands are the backends that cannot work a magnet without being told how. A plugin may know by itself.
 var sendMagnetCommands = []string{"grbl", "marlin", Sketch}
 
-func (f *file) magnet(r *reader, dir string, maxOnSeconds float64) Magnet {
-	given := f.Magnet.switchKeys
-	m := Magnet{MaxOnSeconds: maxOnSeconds}
-	switch ways := given.ways(); {
-	case len(ways) > 1:
-		r.fail("%s and %s each switch the magnet: keep one", ways[0], ways[1])
-	case given.GPIO != nil:
-		m.Host.GPIO = r.gpioMagnet(given.GPIO)
-	case given.Servo != nil:
-		m.Host.Servo = r.servoMagnet(given.Servo)
-	case given.Program != nil:
-		m.Host.Program = r.programMagnet(given.Program, dir)
-	case len(ways) == 0 && !slices.Contains(sendMagnetCommands, fmt.Sprint(f.Backend.Name)):
-	case len(ways) == 0:
-		r.fail("magnet.on is missing: give magnet.on and magnet.off, or one of magnet.gpio, magnet.servo and magnet.program")
-	default:
-		m.On, m.Off = r.commands("magnet.on", given.On), r.commands("magnet.off", given.Off)
-		if slices.Equal(m.On, m.Off) {
-			r.fail("magnet.on and magnet.off are the same command")
+// readMagnet reads the part of [magnet] that says how it is switched.
+func readMagnet(t *tomlfile.Table, dir string, backend Backend) (m Magnet) {
+	on, off, gpio, servo, program := t.Key("on"), t.Key("off"), t.Key("gpio"), t.Key("servo"), t.Key("program")
+	var ways []string
+	for _, way := range []tomlfile.Value{gpio, on.Or(off.Raw), program, servo} {
+		if way.Given() {
+			ways = append(ways, way.Name)
 		}
+	}
+	switch {
+	case len(ways) > 1:
+		t.Fail("%s and %s each switch the magnet: keep one", ways[0], ways[1])
+	case gpio.Given():
+		m.Host.GPIO = readGPIO(gpio.Table())
+	case servo.Given():
+		m.Host.Servo = readServo(servo.Table())
+	case program.Given():
+		m.Host.Program = readProgram(program.Table(), dir)
+	case len(ways) == 1:
+		if m.On, m.Off = readCommands(on), readCommands(off); slices.Equal(m.On, m.Off) {
+			t.Fail("magnet.on and magnet.off are the same command")
+		}
+	case slices.Contains(sendMagnetCommands, backend.Name):
+		t.Fail("magnet.on is missing: give magnet.on and magnet.off, or one of magnet.gpio, magnet.servo and magnet.program")
 	}
 	return m
 }
 
-func (k switchKeys) ways() (keys []string) {
-	for key, given := range map[string]bool{
-		"magnet.on/off": k.On != nil || k.Off != nil,
-		"magnet.gpio":   k.GPIO != nil, "magnet.servo": k.Servo != nil, "magnet.program": k.Program != nil,
-	} {
-		if given {
-			keys = append(keys, key)
-		}
-	}
-	slices.Sort(keys)
-	return keys
+func readGPIO(t *tomlfile.Table) *GPIOMagnet {
+	return &GPIOMagnet{Chip: readChip(t.Key("chip")), Line: t.Key("line").Whole(0, 1023), ActiveLow: t.Key("active_low").Or(false).Flag()}
 }
 
-func (r *reader) gpioMagnet(value any) *GPIOMagnet {
-	k := r.inlineTable("magnet.gpio", value, "{ line = 17 }", "chip", "line", "active_low")
-	return &GPIOMagnet{
-		Chip:      r.chip("magnet.gpio.chip", k["chip"]),
-		Line:      r.whole("magnet.gpio.line", k["line"], 0, 1023),
-		ActiveLow: r.flag("magnet.gpio.active_low", or(k["active_low"], false)),
-	}
-}
-
-func (r *reader) servoMagnet(value any) *ServoMagnet {
-	k := r.inlineTable("magnet.servo", value, "{ on_us = 2000, off_us = 1000 }", "chip", "channel", "on_us", "off_us")
+func readServo(t *tomlfile.Table) *ServoMagnet {
 	s := &ServoMagnet{
-		Chip:            r.chip("magnet.servo.chip", k["chip"]),
+		Chip:            readChip(t.Key("chip")),
 		Channel:         -1,
-		OnMicroseconds:  r.whole("magnet.servo.on_us", k["on_us"], 400, 2600),
-		OffMicroseconds: r.whole("magnet.servo.off_us", k["off_us"], 400, 2600),
+		OnMicroseconds:  t.Key("on_us").Whole(400, 2600),
+		OffMicroseconds: t.Key("off_us").Whole(400, 2600),
 	}
-	if k["channel"] != nil {
-		s.Channel = r.whole("magnet.servo.channel", k["channel"], 0, 255)
+	if channel := t.Key("channel"); channel.Given() {
+		s.Channel = channel.Whole(0, 255)
 	}
 	if s.OnMicroseconds == s.OffMicroseconds {
-		r.fail("magnet.servo.on_us and magnet.servo.off_us are the same")
+		t.Fail("magnet.servo.on_us and magnet.servo.off_us are the same")
 	}
 	return s
 }
 
-func (r *reader) programMagnet(value any, dir string) *ProgramMagnet {
-	k := r.inlineTable("magnet.program", value, `{ on = ["./coil", "on"], off = ["./coil", "off"] }`, "on", "off")
-	p := &ProgramMagnet{On: r.argv("magnet.program.on", k["on"], dir), Off: r.argv("magnet.program.off", k["off"], dir)}
+func readProgram(t *tomlfile.Table, dir string) *ProgramMagnet {
+	p := &ProgramMagnet{On: readArgv(t.Key("on"), dir), Off: readArgv(t.Key("off"), dir)}
 	if slices.Equal(p.On, p.Off) {
-		r.fail("magnet.program.on and magnet.program.off are the same command")
+		t.Fail("magnet.program.on and magnet.program.off are the same command")
 	}
 	return p
 }
 
-func (r *reader) inlineTable(key string, value any, example string, known ...string) map[string]any {
-	table, ok := value.(map[string]any)
-	if !ok {
-		r.wrong(key, value, "a table, as in "+example)
-	}
-	for _, name := range slices.Sorted(maps.Keys(table)) {
-		if !slices.Contains(known, name) {
-			r.fail("unknown key %s: %s takes %s", quotedIfOdd(key+"."+name), key, strings.Join(known, ", "))
-		}
-	}
-	return table
-}
-
-// chip returns "" for none, which leaves it to the backend to find the header's.
-func (r *reader) chip(key string, value any) string {
-	if value == nil {
-		return ""
-	}
-	name := r.text(key, value)
-	if name == "" {
-		r.fail("%s is empty", key)
+// readChip returns "" for none, which leaves it to the backend to find the header's.
+func readChip(v tomlfile.Value) string {
+	name := v.Or("").Text()
+	if name == "" && v.Given() {
+		v.Fail("%s is empty", v.Name)
 	}
 	return name
 }
 
-// argv reads a program and its arguments. One string is refused, as no shell is there to split it.
-func (r *reader) argv(key string, value any, dir string) []string {
-	parts, _ := value.([]any)
+// readArgv reads a program and its arguments. One string is refused, as no shell is there to split it.
+func readArgv(v tomlfile.Value, dir string) []string {
+	parts, _ := v.Raw.([]any)
 	var argv []string
 	for _, part := range parts {
 		if text, ok := part.(string); ok && !strings.ContainsRune(text, 0) {
@@ -160,9 +118,37 @@ func (r *reader) argv(key string, value any, dir string) []string {
 		}
 	}
 	if len(argv) == 0 || len(argv) < len(parts) || strings.TrimSpace(argv[0]) == "" {
-		r.wrong(key, value, `a program and its arguments, each in quotes, as in ["./coil", "on"]`)
+		v.MustBe(`a program and its arguments, each in quotes, as in ["./coil", "on"]`)
 		return nil
 	}
 	argv[0] = Program(dir, argv[0])
 	return argv
 }
+
+// readCommands reads G-code given as one string, of one line or several, or as a list of strings.
+func readCommands(v tomlfile.Value) (lines []string) {
+	const maxLineBytes = 70 // GRBL holds 79 characters, and Marlin adds a number and a checksum to at most 96
+	if !v.Given() {
+		v.MustBe("text in quotes")
+	}
+	for _, part := range v.Items() {
+		for line := range strings.Lines(part.Lines()) {
+			line = strings.TrimSpace(line)
+			if len(line) > maxLineBytes || strings.ContainsFunc(line, unsafeInGCode) {
+				v.Fail("%s holds %.80q: a command is plain ASCII of at most %d characters, with no comment and none of ? ! ~ * $",
+					v.Name, line, maxLineBytes)
+			}
+			if line != "" {
+				lines = append(lines, line)
+			}
+		}
+	}
+	if len(lines) == 0 {
+		v.Fail("%s holds no command", v.Name)
+	}
+	return lines
+}
+
+// unsafeInGCode reports the bytes that a controller acts on at once, that start a comment or a checksum, or that
+// would write a setting at every drag.
+func unsafeInGCode(r rune) bool { return r < ' ' || r >= '~' || strings.ContainsRune("?!*$;()", r) }

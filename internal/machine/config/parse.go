@@ -1,62 +1,47 @@
 package config
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
+
+	"lodestone/internal/machine/tomlfile"
 )
 
-// formatVersion is the newest version of the machine file. A file without a version is version 1.
-const formatVersion = 1
-
-// file is the machine file's shape. Values are read as `any`, so that the reader can name a wrong or missing one in
-// the file's own terms.
-type file struct {
-	Version any `toml:"version"`
-	machineTables
-	Backend  backendTable  `toml:"backend"`
-	Sensors  *sensorsTable `toml:"sensors"`
-	Engine   engineTable   `toml:"engine"`
-	Lichess  lichessTable  `toml:"lichess"`
-	Game     gameTable     `toml:"game"`
-	Announce announceTable `toml:"announce"`
-	Service  struct {
-		AssumeStart any `toml:"assume_start"`
-		IdleMinutes any `toml:"idle_minutes"`
-		View        any `toml:"view"`
-	} `toml:"service"`
-}
+var format = tomlfile.Format{Version: 1, VersionOptional: true, Forms: forms}
 
 // Parse reads and checks the text of a machine file. Source names it in errors, and relative paths start beside it.
 func Parse(text []byte, source string) (*Config, error) {
-	f, err := decode(text)
-	var c *Config
+	c := &Config{Source: source}
+	err := format.Decode(text, c.read)
 	if err == nil {
-		c, err = f.config(filepath.Dir(source))
+		c.Machine.Magnet.SwitchSeconds = c.switchSeconds()
+		err = c.Machine.Validate()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("machine file %s: %w", source, printable(err))
+		return nil, fmt.Errorf("machine file %s: %w", source, err)
 	}
-	c.Source = source
 	return c, nil
 }
 
-func decode(text []byte) (*file, error) {
-	var f file
-	err := decodeTOML(text, &f, machineForms)
-	// The version comes first, as it explains any unknown key.
-	return &f, cmp.Or(checkVersion(or(f.Version, int64(formatVersion))), err)
-}
-
-// checkVersion tells a newer file from a version that is badly written.
-func checkVersion(value any) error {
-	switch version, ok := value.(int64); {
-	case !ok:
-		var r reader
-		r.wrong("version", value, fmt.Sprintf("written as in version = %d", formatVersion))
-		return r.err
-	case version < 1 || version > formatVersion:
-		return fmt.Errorf("it is version %d, and this Lodestone reads version %d", version, formatVersion)
+func (c *Config) read(file *tomlfile.Table) {
+	dir := filepath.Dir(c.Source)
+	backend, magnet, service := file.Key("backend").Table(), file.Key("magnet").Table(), file.Key("service").Table()
+	c.Backend = readBackend(backend, dir)
+	c.Machine = readMachine(file, magnet, c.Backend)
+	c.Magnet = readMagnet(magnet, dir, c.Backend)
+	c.Engine = readEngine(file.Key("engine").Table(), dir)
+	c.Lichess = readLichess(file.Key("lichess").Table())
+	c.Game.Level = file.Key("game").Table().Key("level").Or(MaxLevel).Whole(1, MaxLevel)
+	c.Service = Service{
+		AssumeStart: service.Key("assume_start").Or(false).Flag(),
+		IdleMinutes: service.Key("idle_minutes").Or(60).Number(0.001, 1e6),
+		ViewAddress: service.Key("view").Or("").Text(),
 	}
-	return nil
+	if sensors := file.Key("sensors"); sensors.Given() {
+		c.Sensors = readSensors(sensors.Table(), dir, c)
+	}
+	c.Announce = readAnnounce(file.Key("announce").Table(), dir, c.Sensors)
+	if c.Backend.plansForSketch() {
+		allowForStray(c.Machine, backend.Key("options").Entries()["stray_mm"])
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"lodestone/internal/machine/tomlfile"
 	"lodestone/physical"
 )
 
@@ -44,78 +45,57 @@ func (c *Config) PersonDrags() bool {
 	return c.Sensors.Present() && !c.Sensors.Simulated() && c.Backend.Simulated()
 }
 
-type sensorsTable struct {
-	Name     any            `toml:"name"`
-	Port     any            `toml:"port"`
-	Baud     any            `toml:"baud"`
-	Slots    any            `toml:"slots"`
-	Masked   any            `toml:"masked"`
-	Confirm  any            `toml:"confirm"`
-	OffSlots any            `toml:"captured_off_slots"`
-	Reach    any            `toml:"reach_mm"`
-	Settle   any            `toml:"settle_ms"`
-	Options  map[string]any `toml:"options"`
-}
-
-func (f *file) sensors(r *reader, dir string, c *Config) Sensors {
-	given := f.Sensors
-	if given == nil {
-		return Sensors{}
-	}
-	name := Program(dir, r.text("sensors.name", given.Name))
-	port, baud := "", 115200
+func readSensors(t *tomlfile.Table, dir string, c *Config) Sensors {
+	name := Program(dir, t.Key("name").Text())
+	port, baud := "", usualBaud
 	if name == c.Backend.Name {
 		port, baud = c.Backend.Port, c.Backend.Baud
 	}
 	s := Sensors{
 		Name:    name,
-		Port:    r.text("sensors.port", or(given.Port, port)),
-		Baud:    r.whole("sensors.baud", or(given.Baud, float64(baud)), 300, 12_000_000),
-		Slots:   r.whole("sensors.slots", or(given.Slots, 0.0), 0, min(len(c.Machine.Slots), MaxSensedSlots)),
-		Confirm: r.flag("sensors.confirm", or(given.Confirm, false)),
-		Settle:  time.Duration(r.whole("sensors.settle_ms", or(given.Settle, 150.0), 0, 10_000)) * time.Millisecond,
-		ReachMM: r.number("sensors.reach_mm", or(given.Reach, 0.35*c.Machine.SquareMM), 1, c.Machine.SquareMM),
-		Options: map[string]string{},
+		Port:    t.Key("port").Or(port).Text(),
+		Baud:    readBaud(t.Key("baud"), baud),
+		Slots:   t.Key("slots").Or(0).Whole(0, min(len(c.Machine.Slots), MaxSensedSlots)),
+		Confirm: t.Key("confirm").Or(false).Flag(),
+		Settle:  time.Duration(t.Key("settle_ms").Or(150).Whole(0, 10_000)) * time.Millisecond,
+		ReachMM: t.Key("reach_mm").Or(0.35*c.Machine.SquareMM).Number(1, c.Machine.SquareMM),
+		Options: readOptions(t.Key("options")),
 	}
-	s.CapturedOffSlots = r.flag("sensors.captured_off_slots", or(given.OffSlots, false))
+	s.CapturedOffSlots = t.Key("captured_off_slots").Or(false).Flag()
 	if !s.Simulated() {
 		c.Machine.SensorMM = s.ReachMM
 	}
-	s.Masked, s.MaskedSlots = r.places("sensors.masked", or(given.Masked, []any{}), s.Slots)
+	s.Masked, s.MaskedSlots = readPlaces(t.Key("masked"), s.Slots)
 	switch {
 	case name == "":
-		r.fail("sensors.name is empty: name a sensor, or remove [sensors]")
+		t.Fail("sensors.name is empty: name a sensor, or remove [sensors]")
 	case name == c.Backend.Name && (s.Port != port || s.Baud != baud):
-		r.fail("sensors.name is the backend's, so they share a port: remove sensors.port and sensors.baud")
+		t.Fail("sensors.name is the backend's, so they share a port: remove sensors.port and sensors.baud")
 	case name != c.Backend.Name && s.Port != "" && s.Port == c.Backend.Port && !s.Simulated() && !c.Backend.Simulated():
-		r.fail("sensors.port is also backend.port, and two plugins cannot share a port")
-	}
-	for key, value := range given.Options {
-		s.Options[key] = optionText(value)
+		t.Fail("sensors.port is also backend.port, and two plugins cannot share a port")
 	}
 	return s
 }
 
-// places reads a list of squares and sensed slots, named as messages name them.
-func (r *reader) places(key string, value any, sensedSlots int) (squares []physical.Square, slots []int) {
-	names, ok := value.([]any)
-	if !ok {
-		r.wrong(key, value, `a list of squares and slots, such as ["e4", "slot 21"]`)
+// readPlaces reads a list of squares and sensed slots, named as messages name them.
+func readPlaces(v tomlfile.Value, sensedSlots int) (squares []physical.Square, slots []int) {
+	if _, isList := v.Raw.([]any); !isList && v.Given() {
+		v.MustBe(`a list of squares and slots, such as ["e4", "slot 21"]`)
 	}
-	for _, item := range names {
-		name := r.text(key, item)
+	for _, item := range v.Items() {
+		name := item.Text()
 		if rest, isSlot := strings.CutPrefix(strings.ToLower(name), "slot"); isSlot {
 			digits, _, _ := strings.Cut(rest, "(") // a message goes on to say where the slot is
 			number, err := strconv.Atoi(strings.TrimSpace(digits))
 			if err != nil || number < 1 || number > sensedSlots {
-				r.fail("%s: %.40q is not a slot with a sensor, since sensors.slots is %d", key, name, sensedSlots)
+				v.Fail("%s: %.40q is not a slot with a sensor, since sensors.slots is %d", v.Name, name, sensedSlots)
 			}
 			slots = append(slots, number-1)
 			continue
 		}
 		square, err := physical.ParseSquare(name)
 		if err != nil {
-			r.fail("%s: %v", key, err)
+			v.Fail("%s: %v", v.Name, err)
 		}
 		squares = append(squares, square)
 	}

@@ -59,6 +59,7 @@ func TestErrorsAreShortAndPrintable(t *testing.T) {
 func TestUnknownKeysAreFoundWhereverTheyStand(t *testing.T) {
 	for text, want := range map[string]string{
 		"[spare.x]":                              "line 1: unknown key spare.x$",
+		"'board.square_mm' = 1":                  "line 1: unknown key board.square_mm ",
 		"engine.pth = 1":                         "line 1: unknown key engine.pth$",
 		"\nENGINE = {Path = 'x', y = {z = 1}}":   "line 2: unknown key engine.y$",
 		"[engin]\npath = 1\n[sensors]\nnam = 1":  "line 1: unknown key engin; line 4: unknown key sensors.nam$",
@@ -69,6 +70,11 @@ func TestUnknownKeysAreFoundWhereverTheyStand(t *testing.T) {
 		require.Error(t, err, text)
 		assert.Regexp(t, "toml: "+want, err.Error())
 	}
+}
+
+func TestAKeyInTwoSpellingsIsRefused(t *testing.T) {
+	_, err := lanesWith("[engine]\npath = 'a'\nPath = 'b'")
+	assert.ErrorContains(t, err, "engine.path is given twice")
 }
 
 func TestUnknownKeysDoNotEachCostACopyOfTheFile(t *testing.T) {
@@ -107,7 +113,7 @@ func TestAValueOfTheWrongKindIsNotExplainedInGo(t *testing.T) {
 	for _, text := range []string{`engine = "stockfish"`, "game = 3", "bin = true", "sensors = [1]", "[[engine]]"} {
 		_, err := config.Parse([]byte(text), "test.toml")
 		require.ErrorContains(t, err, "line 1", text)
-		assert.NotRegexp(t, `struct|config\.|slice`, err.Error(), text)
+		assert.NotRegexp(t, `struct|config\.|slice|map\[`, err.Error(), text)
 	}
 }
 

@@ -2,19 +2,17 @@
 package wiring
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"lodestone/internal/machine/config"
+	"lodestone/internal/machine/tomlfile"
 	"lodestone/internal/sys/atomicfile"
 	"lodestone/physical"
 )
 
-const version = 1
+var format = tomlfile.Format{Version: 1}
 
 // NoInput marks a place for which no input was found.
 const NoInput = -1
@@ -40,46 +38,33 @@ func Path(home string) string { return filepath.Join(home, "wiring.toml") }
 
 // Load returns the wiring of a machine's sensors. Simulated ones are always regular.
 func Load(home string, sensors config.Sensors) (Wiring, error) {
-	if _, err := os.Lstat(Path(home)); sensors.Simulated() || errors.Is(err, fs.ErrNotExist) {
-		return Regular(sensors.Slots), nil
+	w := Regular(sensors.Slots)
+	if sensors.Simulated() {
+		return w, nil
 	}
-	w, err := read(Path(home), sensors.Slots)
-	if err != nil {
+	if err := format.Load(Path(home), func(file *tomlfile.Table) { w = read(file, sensors.Slots) }); err != nil {
 		return Wiring{}, fmt.Errorf("%s: %w; run `lodestone calibrate`, or delete the file", Path(home), err)
 	}
 	return w, nil
 }
 
-func read(path string, slots int) (Wiring, error) {
-	var file struct {
-		Version        int   `toml:"version"`
-		Inverted       bool  `toml:"inverted"`
-		ColoursSwapped bool  `toml:"colours_swapped"`
-		Squares        []int `toml:"squares"`
-		Slots          []int `toml:"slots"`
+func read(file *tomlfile.Table, sensedSlots int) Wiring {
+	w := Wiring{Inverted: file.Key("inverted").Or(false).Flag(), ColoursSwapped: file.Key("colours_swapped").Or(false).Flag()}
+	squares, slots := file.Key("squares").Items(), file.Key("slots").Items()
+	if len(squares) != int(physical.Squares) {
+		file.Fail("it lists %d squares, and not 64", len(squares))
 	}
-	switch err := config.ReadTOML(path, &file); {
-	case file.Version > version:
-		return Wiring{}, fmt.Errorf("it is of version %d, and this Lodestone reads version %d", file.Version, version)
-	case err != nil:
-		return Wiring{}, err
-	case file.Version != version:
-		return Wiring{}, fmt.Errorf("it must say version = %d", version)
-	case len(file.Squares) != int(physical.Squares):
-		return Wiring{}, fmt.Errorf("it lists %d squares, and not 64", len(file.Squares))
-	case len(file.Slots) != slots:
-		return Wiring{}, fmt.Errorf("it lists %d slots, and sensors.slots is %d", len(file.Slots), slots)
+	if len(slots) != sensedSlots {
+		file.Fail("it lists %d slots, and sensors.slots is %d", len(slots), sensedSlots)
 	}
-	inputs := slices.Concat(file.Squares, file.Slots)
-	for place, input := range inputs {
-		if input < NoInput || input >= len(inputs) {
-			return Wiring{}, fmt.Errorf("it names input %d, and they run from 0 to %d", input, len(inputs)-1)
+	for _, item := range slices.Concat(squares, slots) {
+		input := item.Whole(NoInput, len(squares)+len(slots)-1)
+		if input != NoInput && slices.Contains(w.Inputs, input) {
+			file.Fail("it names input %d twice", input)
 		}
-		if input != NoInput && slices.Contains(inputs[:place], input) {
-			return Wiring{}, fmt.Errorf("it names input %d twice", input)
-		}
+		w.Inputs = append(w.Inputs, input)
 	}
-	return Wiring{Inputs: inputs, Inverted: file.Inverted, ColoursSwapped: file.ColoursSwapped}, nil
+	return w
 }
 
 // Save records the wiring, in place of any earlier one.
@@ -103,5 +88,5 @@ squares = [
 %s]
 slots = [
 %s]
-`, version, w.Inverted, w.ColoursSwapped, rows(w.Inputs[:physical.Squares]), rows(w.Inputs[physical.Squares:])))
+`, format.Version, w.Inverted, w.ColoursSwapped, rows(w.Inputs[:physical.Squares]), rows(w.Inputs[physical.Squares:])))
 }

@@ -17,10 +17,10 @@ func TestABadFileIsRefusedByName(t *testing.T) {
 	good, err := os.ReadFile(Path(home))
 	require.NoError(t, err)
 	for want, change := range map[string][2]string{
-		"is of version 2":      {"version = 1", "version = 2\nnew = true"},
-		"must say version = 1": {"version = 1", ""},
+		"it is version 2":      {"version = 1", "version = 2\nnew = true"},
+		"as in version = 1":    {"version = 1", ""},
 		"lists 63 squares":     {"63,", ""},
-		"names input 64":       {"63,", "64,"},
+		"from -1 to 63":        {"63,", "64,"},
 		"names input 62 twice": {"63,", "62,"},
 		"sensors.slots is 0":   {"slots = [", "slots = [64"},
 	} {

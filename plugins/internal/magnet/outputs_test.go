@@ -162,7 +162,7 @@ func TestAnOutputThatIsNotThere(t *testing.T) {
 func TestBadKeys(t *testing.T) {
 	for keys, want := range map[string]string{
 		"":                                       "give magnet.on and magnet.off, or one of",
-		"on = 'M8'\ngpio = { line = 1 }":         "magnet.gpio and magnet.on/off each switch",
+		"on = 'M8'\ngpio = { line = 1 }":         "magnet.gpio and magnet.on each switch",
 		"gpio = {}":                              "magnet.gpio.line is missing",
 		"gpio = 17":                              "magnet.gpio is 17: it must be a table",
 		"gpio = { line = 1, pin = 2 }":           "unknown key magnet.gpio.pin",
