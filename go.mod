@@ -8,7 +8,6 @@ require (
 	github.com/chromedp/chromedp v0.24.0
 	github.com/corentings/chess/v2 v2.3.2
 	github.com/creack/pty v1.1.24
-	github.com/go-viper/mapstructure/v2 v2.5.0
 	github.com/gofrs/flock v0.13.2
 	github.com/hashicorp/go-hclog v1.6.3
 	github.com/hashicorp/go-plugin v1.8.0
