@@ -24,7 +24,7 @@ func (p Position) Allows(m Move) bool {
 
 // reaches reports whether the mover's piece has a clear way to a square, heedless of check.
 func (p Position) reaches(m Move) bool {
-	if p.placement[m.From].Kind() == physical.Pawn && p.placement[m.To] == physical.NoPiece {
+	if p.placement[m.From].Kind() == physical.Pawn && p.Captured(m) == physical.NoPiece {
 		ranks := (m.To.Rank() - m.From.Rank()) * forward(p.turn)
 		atHome := m.From.Rank() == 1+5*int(p.turn)
 		return m.From.File() == m.To.File() &&

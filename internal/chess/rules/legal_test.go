@@ -42,3 +42,12 @@ func TestAllowsAndSwappedColoursAgreeWithTheListOfMoves(t *testing.T) {
 		require.Equal(t, p, p.ColoursSwapped().ColoursSwapped())
 	}
 }
+
+func TestWhichMovesExposeTheKing(t *testing.T) {
+	position := setupOf(t, "4r2k/8/8/b1PpP3/8/8/3N4/4K3 w - d6")
+	for text, want := range map[string]bool{"d2f3": true, "e5d6": true, "d2d4": false, "c5d6": false, "e5e6": false, "e8e5": false} {
+		move, err := rules.ParseUCI(text)
+		require.NoError(t, err)
+		require.Equal(t, want, position.ExposesKing(move), text)
+	}
+}
