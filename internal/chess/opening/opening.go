@@ -25,7 +25,7 @@ func keyOf(p rules.Position) key { return key{p.Placement(), p.Turn()} }
 
 var book = sync.OnceValue(func() map[key]Opening {
 	book := map[key]Opening{}
-	for line := range rules.NamedLines() {
+	for _, line := range rules.NamedLines() {
 		position := rules.Start()
 		for text := range strings.FieldsSeq(line.Moves) {
 			move, _ := rules.ParseUCI(text)

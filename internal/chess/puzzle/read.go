@@ -151,7 +151,7 @@ func (p *Puzzle) parse(fen, line, also string) (err error) {
 	}
 	position, first := p.Start, p.Start
 	for word := range strings.FieldsSeq(line) {
-		m, err := parseMove(position, word)
+		m, err := position.ParseMove(word)
 		if err != nil {
 			return err
 		}
@@ -160,21 +160,13 @@ func (p *Puzzle) parse(fen, line, also string) (err error) {
 		}
 	}
 	for word := range strings.FieldsSeq(also) {
-		m, err := parseMove(first, word)
+		m, err := first.ParseMove(word)
 		if err != nil {
 			return err
 		}
 		p.Also = append(p.Also, m)
 	}
 	return p.checkShape()
-}
-
-// parseMove reads a legal move in any notation, and UCI quickly.
-func parseMove(position rules.Position, word string) (rules.Move, error) {
-	if m, err := rules.ParseUCI(word); err == nil && position.Allows(m) {
-		return m, nil
-	}
-	return position.ParseMove(word)
 }
 
 // parseThemes reads words that are set apart by anything else.

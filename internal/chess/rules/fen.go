@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -40,34 +41,23 @@ func parseFEN(text string) (p Position, notes []string, err error) {
 		return p, nil, errors.New("it is empty")
 	}
 	fields := [4]string{"", "w", "-", "-"}
-	rest := given[copy(fields[:], given):]
-	for _, step := range []func() error{
-		func() (err error) {
-			p.placement, err = physical.ParsePlacement(strings.TrimSuffix(fields[0], "/"))
-			return err
-		},
-		func() error { return p.parseTurn(fields[1]) },
-		p.checkKings,
-		func() error {
-			dropped, err := p.parseCastling(fields[2])
-			if dropped != "" {
-				notes = append(notes, "the castling rights "+dropped+" were dropped, as their king or rook has moved")
-			}
-			return err
-		},
-		func() error {
-			dropped, err := p.parseEnPassant(fields[3])
-			if dropped {
-				notes = append(notes, fmt.Sprintf("en passant on %s was dropped, as no %v pawn has just passed it", fields[3], p.turn.Other()))
-			}
-			return err
-		},
-		func() error { return p.parseCounters(rest) },
-		p.checkPossible,
-	} {
-		if err := step(); err != nil {
-			return p, nil, err
-		}
+	counters := given[copy(fields[:], given):]
+	if p.placement, err = physical.ParsePlacement(strings.TrimSuffix(fields[0], "/")); err != nil {
+		return p, nil, err
+	}
+	if err := cmp.Or(p.parseTurn(fields[1]), p.checkKings()); err != nil { // what follows needs the kings
+		return p, nil, err
+	}
+	lostRights, castlingErr := p.parseCastling(fields[2])
+	if lostRights != "" {
+		notes = append(notes, "the castling rights "+lostRights+" were dropped, as their king or rook has moved")
+	}
+	lostEnPassant, enPassantErr := p.parseEnPassant(fields[3])
+	if lostEnPassant {
+		notes = append(notes, fmt.Sprintf("en passant on %s was dropped, as no %v pawn has just passed it", fields[3], p.turn.Other()))
+	}
+	if err := cmp.Or(castlingErr, enPassantErr, p.parseCounters(counters), p.checkPossible()); err != nil {
+		return p, nil, err
 	}
 	return p, notes, nil
 }
@@ -107,8 +97,10 @@ func (p *Position) parseEnPassant(field string) (dropped bool, err error) {
 		return false, fmt.Errorf("en passant: %w", err)
 	}
 	mover := p.turn.Other()
-	from, _ := physical.SquareAt(square.File(), square.Rank()-forward(mover))
-	to, _ := physical.SquareAt(square.File(), square.Rank()+forward(mover))
+	from, to := square-8, square+8
+	if mover == physical.Black {
+		from, to = to, from
+	}
 	if square.Rank() != 2+3*int(mover) || p.placement[to] != physical.NewPiece(mover, physical.Pawn) ||
 		p.placement[square] != physical.NoPiece || p.placement[from] != physical.NoPiece {
 		return true, nil
@@ -138,8 +130,8 @@ func (p *Position) parseCounters(fields []string) error {
 }
 
 func (p *Position) checkPossible() error {
-	for square := range physical.Squares {
-		if piece := p.placement[square]; piece.Kind() == physical.Pawn && square.Rank()%7 == 0 {
+	for square := range backRanks.All() {
+		if piece := p.placement[square]; piece.Kind() == physical.Pawn {
 			return fmt.Errorf("a %s stands on %v, on a back rank", piece.Name(), square)
 		}
 	}

@@ -1,38 +1,90 @@
 package rules
 
+// The library only lists all of a position's moves, which is slow. Questions about check or a few moves are answered here.
+
 import (
 	"slices"
 
 	"lodestone/physical"
 )
 
-// Allows reports whether a move is among Moves. It is many times quicker than listing them, for files of millions of
-// moves.
+// Allows reports whether a move is among Moves. It is many times quicker than listing them.
 func (p Position) Allows(m Move) bool {
-	piece, target := p.placement[m.From], p.placement[m.To]
-	switch {
-	case piece == physical.NoPiece || piece.Colour() != p.turn:
-		return false
-	case target != physical.NoPiece && target.Colour() == p.turn:
-		return false
-	case m.Promotion != physical.Unknown || p.isCastling(m),
-		piece.Kind() == physical.Pawn && (m.To.Rank()%7 == 0 || p.Captured(m) != target):
-		return slices.Contains(p.Moves(), m) // the rare moves with rules of their own
+	if p.isCastling(m) {
+		return slices.Contains(p.Moves(), m)
 	}
-	return p.reaches(m) && !p.After(m).kingAttacked(p.turn)
+	if namesPiece := m.Promotion != physical.Unknown; namesPiece != p.promotes(m) || m.Promotion == physical.Pawn || m.Promotion > physical.Queen {
+		return false
+	}
+	return p.reach(m.From, p.men()).Has(m.To) && !p.After(m).kingAttacked(p.turn)
 }
 
-// reaches reports whether the mover's piece has a clear way to a square, heedless of check.
-func (p Position) reaches(m Move) bool {
-	if p.placement[m.From].Kind() == physical.Pawn && p.Captured(m) == physical.NoPiece {
-		ranks := (m.To.Rank() - m.From.Rank()) * forward(p.turn)
-		atHome := m.From.Rank() == 1+5*int(p.turn)
-		return m.From.File() == m.To.File() &&
-			(ranks == 1 || ranks == 2 && atHome && p.placement[(m.From+m.To)/2] == physical.NoPiece)
+// ExposesKing reports whether a move is illegal only because the mover's king would be in check after it.
+func (p Position) ExposesKing(m Move) bool {
+	return p.reach(m.From, p.men()).Has(m.To) && p.After(m).kingAttacked(p.turn)
+}
+
+// Gains returns the legal captures and promotions, without en passant and underpromotion. It is many times quicker
+// than Moves, for a search that follows exchanges to their end.
+func (p Position) Gains() (moves []Move) {
+	men := p.men()
+	for from := range men[p.turn].All() {
+		for to := range (p.reach(from, men) & (men[p.turn.Other()] | backRanks)).All() {
+			m := Move{From: from, To: to}
+			if p.promotes(m) {
+				m.Promotion = physical.Queen
+			}
+			if (p.promotes(m) || p.placement[to] != physical.NoPiece) && !p.After(m).kingAttacked(p.turn) {
+				moves = append(moves, m)
+			}
+		}
 	}
-	for from := range p.attackers(m.To, p.turn.Other()) {
-		if from == m.From {
-			return true
+	return moves
+}
+
+func (p *Position) promotes(m Move) bool {
+	return p.placement[m.From].Kind() == physical.Pawn && backRanks.Has(m.To)
+}
+
+// men returns the squares that each colour occupies.
+func (p *Position) men() (men [2]Squares) {
+	for square, piece := range &p.placement {
+		if piece != physical.NoPiece {
+			men[piece.Colour()] |= 1 << square
+		}
+	}
+	return men
+}
+
+// reach returns where the mover has a clear way to from a square, heedless of check and of castling.
+func (p *Position) reach(from physical.Square, men [2]Squares) Squares {
+	own, victims, kind := men[p.turn], men[p.turn.Other()], p.placement[from].Kind()
+	occupied := own | victims
+	attacked := Only(from).Attacks(p.turn, kind, occupied)
+	switch {
+	case !own.Has(from):
+		return 0
+	case kind != physical.Pawn:
+		return attacked &^ own
+	case p.enPassant != 0:
+		victims |= Only(p.enPassant)
+	}
+	steps := Only(from).ahead(p.turn) &^ occupied
+	if atHome := from.Rank() == 1+5*int(p.turn); atHome {
+		steps |= steps.ahead(p.turn) &^ occupied
+	}
+	return steps | attacked&victims
+}
+
+// kingAttacked puts each kind of piece in the king's place, and sees whether it would attack one of its own kind.
+// The library tells of check only through a move's flags, which can be wrong.
+func (p Position) kingAttacked(colour physical.Colour) bool {
+	king, men := Only(p.King(colour)), p.men()
+	for kind := physical.Pawn; kind <= physical.King; kind++ {
+		for from := range (king.Attacks(colour, kind, men[0]|men[1]) & men[colour.Other()]).All() {
+			if p.placement[from].Kind() == kind {
+				return true
+			}
 		}
 	}
 	return false

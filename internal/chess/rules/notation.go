@@ -47,23 +47,21 @@ func IsMoveText(text string) bool {
 // castling and marks such as "+" or "!?". Exactly one legal move must fit.
 func (p Position) ParseMove(text string) (Move, error) {
 	// Algebraic notation comes first: "B2c3" moves a bishop from the second rank, whatever stands on b2.
+	if m, err := ParseUCI(text); err == nil && (text[0] != 'B' || p.matcher(text) == nil) {
+		if m = p.Resolve(m); !p.Allows(m) {
+			return Move{}, fmt.Errorf("illegal move %s: %w", text, p.whyIllegal(m))
+		}
+		return m, nil
+	}
 	fits := p.matcher(text)
-	uci, uciErr := ParseUCI(text)
-	if fits == nil && uciErr != nil {
+	if fits == nil {
 		return Move{}, fmt.Errorf("%.20q is not a move", text)
 	}
-	isUCI := uciErr == nil && (fits == nil || text[0] != 'B')
-	if isUCI {
-		uci = p.Resolve(uci)
-		fits = func(m Move) bool { return m == uci }
-	}
 	moves := slices.DeleteFunc(p.Moves(), func(m Move) bool { return !fits(m) })
-	switch {
-	case len(moves) == 1:
+	switch len(moves) {
+	case 1:
 		return moves[0], nil
-	case isUCI:
-		return Move{}, fmt.Errorf("illegal move %s: %w", text, p.whyIllegal(uci))
-	case len(moves) == 0:
+	case 0:
 		return Move{}, fmt.Errorf("illegal move %.20s for %v", text, p.turn)
 	}
 	readings := make([]string, len(moves))
@@ -159,11 +157,11 @@ func (p Position) plainSAN(m Move) string {
 
 func (p Position) disambiguation(m Move) string {
 	var rival, sameFile, sameRank bool
-	for _, other := range p.Moves() {
-		if other.To == m.To && other.From != m.From && p.placement[other.From] == p.placement[m.From] {
+	for other := range physical.Squares {
+		if other != m.From && p.placement[other] == p.placement[m.From] && p.Allows(Move{From: other, To: m.To}) {
 			rival = true
-			sameFile = sameFile || other.From.File() == m.From.File()
-			sameRank = sameRank || other.From.Rank() == m.From.Rank()
+			sameFile = sameFile || other.File() == m.From.File()
+			sameRank = sameRank || other.Rank() == m.From.Rank()
 		}
 	}
 	switch from := m.From.String(); {

@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"iter"
-
-	"github.com/corentings/chess/v2/opening"
-)
+import "github.com/corentings/chess/v2/opening"
 
 // NamedLine is an opening.
 type NamedLine struct {
@@ -14,12 +10,9 @@ type NamedLine struct {
 
 // NamedLines lists, in no order, the openings that the library carries: Lichess's, which are in the public domain.
 // It is slow, and not for two goroutines at once.
-func NamedLines() iter.Seq[NamedLine] {
-	return func(yield func(NamedLine) bool) {
-		for _, o := range opening.NewBookECO().Possible(nil) {
-			if !yield(NamedLine{o.Code(), o.Title(), o.PGN()}) {
-				return
-			}
-		}
+func NamedLines() (lines []NamedLine) {
+	for _, o := range opening.NewBookECO().Possible(nil) {
+		lines = append(lines, NamedLine{o.Code(), o.Title(), o.PGN()})
 	}
+	return lines
 }

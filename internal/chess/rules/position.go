@@ -63,7 +63,7 @@ func (p Position) Mated() bool { return p.InCheck() && len(p.Moves()) == 0 }
 // Play returns the position after a move, or says why the move is illegal.
 func (p Position) Play(m Move) (Position, error) {
 	m = p.Resolve(m)
-	if !slices.Contains(p.Moves(), m) {
+	if !p.Allows(m) {
 		return p, p.whyIllegal(m)
 	}
 	next := p.After(m)
@@ -79,9 +79,9 @@ func (p Position) whyIllegal(m Move) error {
 		return fmt.Errorf("%v holds a %s, and %v is to move", m.From, piece.Name(), p.turn)
 	case piece.Kind() == physical.King && target == physical.NewPiece(p.turn, physical.Rook):
 		return errors.New("the king takes its own rook off the standard squares, and Chess960 is not supported")
-	case m.Promotion == physical.Unknown && slices.Contains(p.Moves(), Move{m.From, m.To, physical.Queen}):
+	case m.Promotion == physical.Unknown && p.Allows(Move{m.From, m.To, physical.Queen}):
 		return errors.New("a promotion must name its piece")
-	case m.Promotion != physical.Unknown && slices.Contains(p.Moves(), Move{From: m.From, To: m.To}):
+	case m.Promotion != physical.Unknown && p.Allows(Move{From: m.From, To: m.To}):
 		return errors.New("it is not a promotion")
 	}
 	return fmt.Errorf("the %s on %v has no legal move to %v", piece.Name(), m.From, m.To)
@@ -130,17 +130,11 @@ func (p Position) After(m Move) Position {
 // offerEnPassant records the square only if a pawn may legally take there. Clients disagree on when a FEN names it,
 // and this makes their positions compare equal.
 func (p *Position) offerEnPassant(square physical.Square) {
-	rank, pawn := square.Rank()-forward(p.turn), physical.NewPiece(p.turn, physical.Pawn)
-	for _, file := range [...]int{square.File() - 1, square.File() + 1} {
-		if from, ok := physical.SquareAt(file, rank); ok && p.placement[from] == pawn {
-			trial := *p
-			trial.enPassant = square
-			if !trial.After(Move{From: from, To: square}).kingAttacked(p.turn) {
-				p.enPassant = square
-			}
+	trial := *p
+	trial.enPassant = square
+	for from := range Only(square).Attacks(p.turn.Other(), physical.Pawn, 0).All() {
+		if p.placement[from].Kind() == physical.Pawn && trial.Allows(Move{From: from, To: square}) {
+			p.enPassant = square
 		}
 	}
 }
-
-// forward is the way a colour's pawns move along the ranks.
-func forward(colour physical.Colour) int { return 1 - 2*int(colour) }

@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"math/bits"
-
-	"lodestone/physical"
-)
+import "lodestone/physical"
 
 // CanWin reports whether any series of legal moves lets a side mate. If none does, the other cannot lose by resigning or
 // on time. It finds a lack of material, a wall of pawns, and a few forced moves that lead to either. In doubt it says yes.
@@ -32,45 +28,23 @@ func (p Position) canWin(colour physical.Colour, plies int) bool {
 	return false
 }
 
-// squareSet has a bit for each square.
-type squareSet uint64
-
-// The steps of the pieces, as files and ranks. A piece that slides reaches the same squares by single steps.
-var (
-	stepsOf = map[physical.Kind][][2]int{
-		physical.Rook: kingSteps[:4], physical.Bishop: kingSteps[4:], physical.Queen: kingSteps[:], physical.Knight: knightSteps[:],
-	}
-	pawnAdvance  = [2][][2]int{physical.White: {{0, 1}}, physical.Black: {{0, -1}}}
-	pawnCaptures = [2][][2]int{physical.White: {{1, 1}, {-1, 1}}, physical.Black: {{1, -1}, {-1, -1}}}
-)
-
-// step returns the squares that are one step from any of a set.
-func (s squareSet) step(steps [][2]int) (reached squareSet) {
-	for ; s != 0; s &= s - 1 {
-		square := bits.TrailingZeros64(uint64(s))
-		for _, step := range steps {
-			if file, rank := square%8+step[0], square/8+step[1]; min(file, rank) >= 0 && max(file, rank) < 8 {
-				reached |= 1 << (8*rank + file)
-			}
+// spread returns the squares that a piece can reach from a set by any number of steps, avoiding some. A pawn takes nothing.
+func (set Squares) spread(colour physical.Colour, kind physical.Kind, avoided Squares) Squares {
+	for fresh := set; fresh != 0; set |= fresh {
+		steps := fresh.Attacks(colour, kind, everywhere)
+		if kind == physical.Pawn {
+			steps = fresh.ahead(colour)
 		}
+		fresh = steps &^ avoided &^ set
 	}
-	return reached
-}
-
-// spread returns the squares that can be reached from a set by any number of steps, avoiding some.
-func (s squareSet) spread(steps [][2]int, avoided squareSet) squareSet {
-	for fresh := s; fresh != 0; s |= fresh {
-		fresh = fresh.step(steps) &^ avoided &^ s
-	}
-	return s
+	return set
 }
 
 // walledOff reports whether no pawn can ever capture, be captured or promote, and nothing of a side's can ever give
 // check. It supposes that no pawn leaves its file, finds every square that each man could then reach, and looks among
 // those for anything that would make the supposition false.
 func (p Position) walledOff(colour physical.Colour) bool {
-	const lastRanks = squareSet(0xff000000000000ff)
-	var pawns, paths, fixed, pieces, kings [2]squareSet // by colour; a fixed pawn can never move
+	var pawns, paths, fixed, pieces, kings [2]Squares // by colour; a fixed pawn can never move
 	for square, piece := range p.placement {
 		if piece.Kind() == physical.Pawn {
 			pawns[piece.Colour()] |= 1 << square
@@ -79,26 +53,26 @@ func (p Position) walledOff(colour physical.Colour) bool {
 	if pawns[0] == 0 || pawns[1] == 0 || p.enPassant != 0 {
 		return false
 	}
-	for side := range 2 {
-		if paths[side] = pawns[side].spread(pawnAdvance[side], pawns[1-side]); paths[side]&lastRanks != 0 {
+	for side := range physical.Colour(2) {
+		if paths[side] = pawns[side].spread(side, physical.Pawn, pawns[1-side]); paths[side]&backRanks != 0 {
 			return false
 		}
-		fixed[side] = pawns[1-side].spread(pawnAdvance[1-side], ^pawns[side]) & pawns[side]
+		fixed[side] = pawns[1-side].spread(1-side, physical.Pawn, ^pawns[side]) & pawns[side]
 	}
 	for square, piece := range p.placement {
-		side, from := piece.Colour(), squareSet(1)<<square
+		side, from := piece.Colour(), Squares(1)<<square
 		switch kind := piece.Kind(); {
 		case piece == physical.NoPiece, kind == physical.Pawn:
 		case kind == physical.King:
-			kings[side] = from.spread(kingSteps[:], fixed[side]|fixed[1-side].step(pawnCaptures[1-side]))
+			kings[side] = from.spread(side, kind, fixed[side]|fixed[1-side].Attacks(1-side, physical.Pawn, 0))
 		default:
-			pieces[side] |= from.spread(stepsOf[kind], fixed[side])
+			pieces[side] |= from.spread(side, kind, fixed[side])
 		}
 	}
-	for side := range 2 {
-		threatened, moving := paths[side].step(pawnCaptures[side]), paths[side]&^fixed[side]
+	for side := range physical.Colour(2) {
+		threatened, moving := paths[side].Attacks(side, physical.Pawn, 0), paths[side]&^fixed[side]
 		if threatened&(paths[1-side]|pieces[1-side]) != 0 || (pieces[side]|kings[side])&paths[1-side] != 0 ||
-			side == int(colour) && (pieces[side]|moving.step(pawnCaptures[side]))&kings[1-side] != 0 {
+			side == colour && (pieces[side]|moving.Attacks(side, physical.Pawn, 0))&kings[1-side] != 0 {
 			return false
 		}
 	}

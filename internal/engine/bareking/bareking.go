@@ -96,7 +96,7 @@ func (t *table) plan(position rules.Position, men []place) (plan Plan) {
 		from, to := asWhite(position, move.From), asWhite(position, move.To)
 		m := &t.men[slices.IndexFunc(men, func(at place) bool { return at.square == from })]
 		arrival := slices.Index(m.places, place{cmp.Or(move.Promotion, m.kind), to})
-		if isCastling := m.kind == physical.King && !only(from).neighbours().has(to); arrival < 0 || isCastling {
+		if isCastling := m.kind == physical.King && !rules.Only(from).Neighbours().Has(to); arrival < 0 || isCastling {
 			continue
 		}
 		if length := int(t.movesLeft[number-m.offset[from]+arrival*m.stride][king]); length > 0 {

@@ -1,6 +1,9 @@
 package bareking
 
-import "lodestone/physical"
+import (
+	"lodestone/internal/chess/rules"
+	"lodestone/physical"
+)
 
 // maxArrangements admits a king with any two pieces, or with four pawns. Each costs about 100 bytes.
 const maxArrangements = 300_000
@@ -10,6 +13,10 @@ const maxArrangements = 300_000
 type place struct {
 	kind   physical.Kind
 	square physical.Square
+}
+
+func (p place) attacks(occupied rules.Squares) rules.Squares {
+	return rules.Only(p.square).Attacks(physical.White, p.kind, occupied)
 }
 
 // man is one of White's pieces or pawns, or the king.
@@ -42,10 +49,10 @@ func newMan(start place, stride int) man {
 
 // arrangement is one way for White's men to stand. Its sets are of the squares of Black's king.
 type arrangement struct {
-	possible squares // where it may stand at all
-	attacked squares
-	won      squares // White, to move, is known to win
-	lost     squares // Black, to move, is known to lose
+	possible rules.Squares // where it may stand at all
+	attacked rules.Squares
+	won      rules.Squares // White, to move, is known to win
+	lost     rules.Squares // Black, to move, is known to lose
 }
 
 // table is an ending, solved as far as has been needed. White has the men.
@@ -82,13 +89,13 @@ func (m *man) placeIn(number int) (at place, offset int) {
 }
 
 // occupied returns the squares of an arrangement's men, or false if two share one.
-func (t *table) occupied(number int) (set squares, ok bool) {
+func (t *table) occupied(number int) (set rules.Squares, ok bool) {
 	for i := range t.men {
 		if at, _ := t.men[i].placeIn(number); at.kind != physical.Unknown {
-			if set.has(at.square) {
+			if set.Has(at.square) {
 				return 0, false
 			}
-			set |= only(at.square)
+			set |= rules.Only(at.square)
 		}
 	}
 	return set, true
@@ -106,10 +113,10 @@ func (t *table) describe(number int) (a arrangement) {
 		if at.kind == physical.Unknown {
 			continue
 		}
-		a.attacked |= attacks(at.kind, at.square, occupied)
+		a.attacked |= at.attacks(occupied)
 		promoted = promoted || at.kind != t.men[i].kind
 		if at.kind == physical.King {
-			a.possible &^= only(at.square).neighbours()
+			a.possible &^= rules.Only(at.square).Neighbours()
 		}
 	}
 	if promoted { // a new queen or rook that has survived a move wins, as the next table will show
@@ -129,8 +136,8 @@ func (t *table) deepen() {
 		}
 		if fresh := t.losses(number) &^ a.lost; fresh != 0 {
 			a.lost, changed = a.lost|fresh, append(changed, number)
-			for ; fresh != 0; fresh &= fresh - 1 {
-				t.movesLeft[number][fresh.first()] = t.rounds
+			for square := range fresh.All() {
+				t.movesLeft[number][square] = t.rounds
 			}
 		}
 	}
@@ -141,18 +148,18 @@ func (t *table) deepen() {
 }
 
 // losses returns where Black's king is mated, or has only steps after which White is known to win.
-func (t *table) losses(number int) squares {
+func (t *table) losses(number int) rules.Squares {
 	a := &t.arrangements[number]
 	steps := ^a.attacked
 	escapes := steps &^ a.won
 	if captures := steps &^ a.possible; captures != 0 {
 		for i := range t.men {
-			if at, offset := t.men[i].placeIn(number); at.kind != physical.Unknown && captures.has(at.square) {
-				escapes &^= only(at.square) & t.arrangements[number-offset].won
+			if at, offset := t.men[i].placeIn(number); at.kind != physical.Unknown && captures.Has(at.square) {
+				escapes &^= rules.Only(at.square) & t.arrangements[number-offset].won
 			}
 		}
 	}
-	return a.possible &^ escapes.neighbours() & (a.attacked | steps.neighbours())
+	return a.possible &^ escapes.Neighbours() & (a.attacked | steps.Neighbours())
 }
 
 // takeMovesBack marks as won each position from which White can move to one of an arrangement's losses. A piece
@@ -162,20 +169,20 @@ func (t *table) takeMovesBack(number int) {
 	for i := range t.men {
 		m := &t.men[i]
 		at, offset := m.placeIn(number)
-		markWon := func(from physical.Square, kings squares) {
+		markWon := func(from physical.Square, kings rules.Squares) {
 			before := &t.arrangements[number-offset+m.offset[from]]
 			before.won |= kings & before.possible &^ before.attacked
 		}
 		switch lost, behind := t.arrangements[number].lost, at.square-8; {
 		case at.kind == physical.Unknown:
 		case m.kind != physical.Pawn:
-			for from := attacks(at.kind, at.square, occupied) &^ occupied; from != 0; from &= from - 1 {
-				markWon(from.first(), lost)
+			for from := range (at.attacks(occupied) &^ occupied).All() {
+				markWon(from, lost)
 			}
-		case at.square.Rank() > 1 && !occupied.has(behind):
+		case at.square.Rank() > 1 && !occupied.Has(behind):
 			markWon(behind, lost)
 			if at.square.Rank() == 3 {
-				markWon(behind-8, lost&^only(behind))
+				markWon(behind-8, lost&^rules.Only(behind))
 			}
 		}
 	}
