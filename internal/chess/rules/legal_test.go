@@ -2,6 +2,7 @@ package rules_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -10,34 +11,52 @@ import (
 	"lodestone/physical"
 )
 
-func TestAllowsAndSwappedColoursAgreeWithTheListOfMoves(t *testing.T) {
-	t.Parallel()
-	special, err := rules.ParseGame("fen r3k2r/1P1p4/8/4P3/8/8/6p1/R3K2R b KQq - 0 1 moves d7d5", nil)
-	require.NoError(t, err)
-	games := append(special.Since(0), special.At(0))
+// somePositions returns every seventh position of a few random games. Neighbours differ too little to be worth their time.
+func somePositions(games int) (positions []rules.Position) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 3 {
-		games = append(games, rules.RandomGame(random, 120).Since(0)...)
+	for range games {
+		for steps := range slices.Chunk(rules.RandomGame(random, 200).Since(0), 7) {
+			positions = append(positions, steps[0].Position())
+		}
 	}
-	for _, game := range games {
-		p := game.Position()
-		var allowed, swapped []rules.Move
-		for from := range physical.Squares {
-			for to := range physical.Squares {
-				m := rules.Move{From: from, To: to}
-				if p.Allows(m) {
-					allowed = append(allowed, m)
+	return positions
+}
+
+// specialPositions has castling, promotions and en passant.
+func specialPositions(t *testing.T) []rules.Position {
+	game, err := rules.ParseGame("fen r3k2r/1P1p4/8/4P3/8/8/6p1/R3K2R b KQq - 0 1 moves d7d5", nil)
+	require.NoError(t, err)
+	return []rules.Position{game.At(0).Position(), game.Position()}
+}
+
+func allowed(p rules.Position, promotions ...physical.Kind) (moves []rules.Move) {
+	for from := range physical.Squares {
+		for to := range physical.Squares {
+			for _, kind := range promotions {
+				if m := (rules.Move{From: from, To: to, Promotion: kind}); p.Allows(m) {
+					moves = append(moves, m)
 				}
 			}
 		}
-		var plain []rules.Move
+	}
+	return moves
+}
+
+func TestAllowsAndSwappedColoursAgreeWithTheListOfMoves(t *testing.T) {
+	t.Parallel()
+	for _, p := range specialPositions(t) {
+		all := allowed(p, physical.Unknown, physical.Pawn, physical.Knight, physical.Bishop, physical.Rook, physical.Queen, physical.King)
+		require.ElementsMatch(t, p.Moves(), all, p.FEN())
+	}
+	for _, p := range append(specialPositions(t), somePositions(3)...) {
+		var plain, swapped []rules.Move
 		for _, m := range p.Moves() {
 			require.True(t, p.Allows(m))
 			if swapped = append(swapped, m.ColoursSwapped()); m.Promotion == physical.Unknown {
 				plain = append(plain, m)
 			}
 		}
-		require.ElementsMatch(t, plain, allowed, p.FEN())
+		require.ElementsMatch(t, plain, allowed(p, physical.Unknown), p.FEN())
 		require.ElementsMatch(t, p.ColoursSwapped().Moves(), swapped, p.FEN())
 		require.Equal(t, p, p.ColoursSwapped().ColoursSwapped())
 	}

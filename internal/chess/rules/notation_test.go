@@ -1,7 +1,6 @@
 package rules_test
 
 import (
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -86,14 +85,12 @@ func TestParseMoveNeverGuesses(t *testing.T) {
 }
 
 func TestEveryLegalMoveSurvivesItsSAN(t *testing.T) {
-	for seed := range uint64(4) {
-		for _, game := range rules.RandomGame(rand.New(rand.NewPCG(seed, 0)), 200).Since(0) {
-			position := game.Position()
-			for _, move := range position.Moves() {
-				read, err := position.ParseMove(position.SAN(move))
-				require.NoError(t, err, position.FEN())
-				require.Equal(t, move, read, position.FEN())
-			}
+	t.Parallel()
+	for _, position := range append(specialPositions(t), somePositions(4)...) {
+		for _, move := range position.Moves() {
+			read, err := position.ParseMove(position.SAN(move))
+			require.NoError(t, err, position.FEN())
+			require.Equal(t, move, read, position.FEN())
 		}
 	}
 }
