@@ -36,7 +36,7 @@ func (t *table) pass(mover int, r route.Route) (asides []step, ok bool) {
 			return asides, t.drag(mover, r)
 		}
 		// One blocker may hem in another, so any that can go, goes.
-		if !slices.ContainsFunc(blockers, p.leave) && !slices.ContainsFunc(blockers, p.shove) {
+		if !slices.ContainsFunc(blockers, p.leave) && (t.noShoves || !slices.ContainsFunc(blockers, p.shove)) {
 			return nil, false
 		}
 	}

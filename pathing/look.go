@@ -47,19 +47,32 @@ func (l Looker) InTheWay(from physical.Layout, want physical.Placement) (slots [
 
 // Towards returns the next look on the way to settling some slots: at one of them or, where those are walled in, at
 // the nearest that is not. For a chess move any slot will do, so it is the one that gets the move made soonest.
-func (l Looker) Towards(from physical.Layout, want physical.Placement, slots []physical.Point) (best Look, ok bool) {
-	const rivals = 16
+func (l Looker) Towards(from physical.Layout, want physical.Placement, slots []physical.Point) (Look, bool) {
 	obstacles := sortedBy(from.Doubts.Obstacles, func(o physical.Obstacle) float64 {
 		return sortedBy(slots, o.At.Distance)[0].Distance(o.At) + o.At.Distance(from.Head)/1e3
 	})
-	victim, isMove := l.victim(from, want)
+	if victim, isMove := l.victim(from, want); isMove {
+		if look, ok := l.quickestFor(victim, from, obstacles); ok {
+			return look, true
+		}
+	}
+	for _, o := range obstacles {
+		if look, ok := l.At(from, o.At); ok {
+			return look, true
+		}
+	}
+	return Look{}, false
+}
+
+// quickestFor returns the look that gets a captured piece stored soonest. It leaves out those that would shift a chain
+// of pieces, which are slow to make, and slower to plan than all the rest.
+func (l Looker) quickestFor(victim int, from physical.Layout, obstacles []physical.Obstacle) (best Look, ok bool) {
+	const rivals = 16
 	least, tried := math.Inf(1), 0
 	for _, o := range obstacles {
-		look, found := l.At(from, o.At)
+		look, found := l.at(from, o.At, false)
 		if !found {
 			continue
-		} else if !isMove {
-			return look, true
 		}
 		if seconds := look.Plan.Seconds + l.secondsToStore(victim, look, from); !ok || seconds < least {
 			best, least, ok = look, seconds, true
@@ -108,6 +121,10 @@ func isLook(d physical.Drag) bool { return d.Look }
 
 // At returns the look at one slot in doubt, if whatever is there has a way to a free square.
 func (l Looker) At(from physical.Layout, slot physical.Point) (Look, bool) {
+	return l.at(from, slot, true)
+}
+
+func (l Looker) at(from physical.Layout, slot physical.Point, mayShove bool) (Look, bool) {
 	const squaresTried = 4
 	m, piece := l.Machine, len(from.Pieces)
 	i := slices.IndexFunc(from.Doubts.Obstacles, func(o physical.Obstacle) bool { return o.At == slot })
@@ -120,7 +137,7 @@ func (l Looker) At(from physical.Layout, slot physical.Point) (Look, bool) {
 	from = from.Loosened(piece)
 
 	t := newTable(assign.Stay(m, from))
-	t.nudges = true
+	t.nudges, t.noShoves = true, !mayShove
 	t.heed(from)
 	var free []physical.Point
 	for _, square := range l.Squares {

@@ -82,3 +82,29 @@ func TestANudgeIsLongEnoughToBeFelt(t *testing.T) {
 		assert.Greater(t, d.From.Distance(d.To), m.SensorMM+m.HandErrorMM)
 	}
 }
+
+// A tidied board is the worst case: every slot is in doubt, and every piece is off centre, so many hem a slot in.
+func BenchmarkLookOnATidiedBoard(b *testing.B) {
+	m := preset(b, "tournament")
+	m.SensorMM, m.Gantry.StopsAtCorners = 20, true
+	planner, err := pathing.NewPlanner("fast", m)
+	require.NoError(b, err)
+	from, _, err := pathing.Arrange(m, m.StartLayout(), placement(b, "rnbqkbnr/1ppppppp/8/p7/1P6/P7/2PPPPPP/RNBQKBNR"))
+	require.NoError(b, err)
+	from.Head = m.Centre(32)
+	from.Pieces = from.Pieces[:len(from.Pieces)-len(m.Spares)]
+	for piece := range from.Pieces {
+		from = from.Loosened(piece)
+	}
+	for _, slot := range m.Slots {
+		from.Doubts.Obstacles = append(from.Doubts.Obstacles, physical.Obstacle{At: slot, Base: physical.Queen})
+	}
+	looker, want := pathing.Looker{Machine: m, Planner: planner}, placement(b, "rnbqkbnr/1ppppppp/8/8/1p6/P7/2PPPPPP/RNBQKBNR")
+	for square := range physical.Squares {
+		looker.Squares = append(looker.Squares, square)
+	}
+	for b.Loop() {
+		_, ok := looker.Towards(from, want, looker.InTheWay(from, want))
+		require.True(b, ok)
+	}
+}

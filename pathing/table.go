@@ -23,6 +23,7 @@ type table struct {
 	field   *route.Field
 
 	nudges       bool    // a piece may be set down off the squares and slots
+	noShoves     bool    // a piece that is hemmed in stays where it is
 	limitSeconds float64 // beyond which the plan is of no use, as there is a better one
 }
 
