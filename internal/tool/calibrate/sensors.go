@@ -28,7 +28,10 @@ func Sensors(ctx context.Context, launcher gantry.Launcher, owner prompt.Person)
 	}
 	sensors := sense.OpenRaw(launcher.Home, c, launcher.Log)
 	defer sensors.Close()
-	var placer Placer = &person{owner, c.Machine}
+	move := func(ctx context.Context, _, to physical.Point) error {
+		_, err := owner.Line(ctx, "Put the piece on %s, then press Enter", c.Machine.Describe(to))
+		return err
+	}
 	if answer == "ok" {
 		launcher.Share(sensors.Motion)
 		g, unopened := launcher.Open(ctx)
@@ -36,9 +39,9 @@ func Sensors(ctx context.Context, launcher gantry.Launcher, owner prompt.Person)
 			return unopened
 		}
 		defer func() { err = errors.Join(err, park(ctx, &launcher, g, err)) }()
-		placer = &carrier{machine: launcher.Map.Machine, gantry: g, at: c.Machine.A1}
+		move = carrier(g, launcher.Map.Machine)
 	}
-	learnt, dead, err := learn(ctx, c, placer, sensors)
+	learnt, dead, err := learn(ctx, c, move, sensors.Latest)
 	if err != nil {
 		return fmt.Errorf("the wiring is unchanged: %w", err)
 	}
@@ -52,37 +55,15 @@ func Sensors(ctx context.Context, launcher gantry.Launcher, owner prompt.Person)
 	return nil
 }
 
-// carrier is the gantry. With no other piece on the table, every straight line is free.
-type carrier struct {
-	machine *physical.Machine
-	gantry  *gantry.Gantry
-	at      physical.Point
-}
-
-func (c *carrier) Put(ctx context.Context, to physical.Point) error {
-	from, end := c.at, to
-	if from == to {
-		return nil
+// carrier has the gantry move the piece. With no other on the table, every straight line is free.
+func carrier(g *gantry.Gantry, m *physical.Machine) placer {
+	return func(ctx context.Context, from, to physical.Point) error {
+		if beyond := to.Add(to.Sub(from).Scale(m.Magnet.LagMM / to.Distance(from))); m.Gantry.Reaches(beyond) {
+			to = beyond // so that the piece, which trails, comes to rest on the centre
+		}
+		if err := g.Travel(ctx, from); err != nil {
+			return err
+		}
+		return g.Drag(ctx, []physical.Point{from, to})
 	}
-	if beyond := to.Add(to.Sub(from).Scale(c.machine.Magnet.LagMM / to.Distance(from))); c.machine.Gantry.Reaches(beyond) {
-		end = beyond // so that the piece, which trails, comes to rest on the centre
-	}
-	c.at = to
-	if err := c.gantry.Travel(ctx, from); err != nil {
-		return err
-	}
-	return c.gantry.Drag(ctx, []physical.Point{from, end})
-}
-
-type person struct {
-	prompt.Person
-	machine *physical.Machine
-}
-
-func (p *person) Put(ctx context.Context, at physical.Point) error {
-	if at == p.machine.A1 {
-		return nil
-	}
-	_, err := p.Line(ctx, "Put the piece on %s, then press Enter", p.machine.Describe(at))
-	return err
 }

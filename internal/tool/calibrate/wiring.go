@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"lodestone/internal/board/sense"
@@ -24,34 +23,31 @@ const (
 	timeout    = 10 * time.Second
 )
 
-// Placer moves the lone piece: the gantry, or a person who is prompted.
-type Placer interface {
-	// Put returns once the piece stands at a point, with the magnet off. The first call is for a1, and each later
-	// square is next to the one before. The sensed slots come last, in order.
-	Put(ctx context.Context, at physical.Point) error
-}
+// placer moves the lone piece, and returns once it stands at a point with the magnet off.
+type placer func(ctx context.Context, from, to physical.Point) error
 
-// Readings gives raw readings: it is what sense.OpenRaw returns.
-type Readings interface{ Latest() sense.Update }
-
-// learn returns the wiring, and the places at which no input felt the piece. It saves nothing.
-func learn(ctx context.Context, c *config.Config, placer Placer, sensors Readings) (w wiring.Wiring, dead []physical.Point, err error) {
+// learn returns the wiring, and the places at which no input felt the piece. It saves nothing. The piece starts on a1,
+// and each later square is next to the one before. The sensed slots come last, in order.
+func learn(ctx context.Context, c *config.Config, move placer, latest func() sense.Update) (w wiring.Wiring, dead []physical.Point, err error) {
 	var places []physical.Point
 	for square := range physical.Squares {
 		places = append(places, c.Machine.Centre(square))
 	}
 	places = append(places, c.Machine.Slots[:c.Sensors.Slots]...)
 
-	felt := make([][]sense.Cell, len(places))
+	felt, from := make([][]sense.Cell, len(places)), places[0]
 	for step := range places {
 		place := step
 		if square := physical.Square(step); square < physical.Squares && square.Rank()%2 == 1 {
 			place ^= 7 // every other rank is walked backwards
 		}
-		if err := placer.Put(ctx, places[place]); err != nil {
-			return w, nil, err
+		if step > 0 {
+			if err := move(ctx, from, places[place]); err != nil {
+				return w, nil, err
+			}
 		}
-		reading, err := steady(ctx, sensors, c.Sensors.Settle)
+		from = places[place]
+		reading, err := steady(ctx, latest, c.Sensors.Settle)
 		if err != nil {
 			return w, nil, err
 		}
@@ -64,13 +60,13 @@ func learn(ctx context.Context, c *config.Config, placer Placer, sensors Reading
 }
 
 // steady waits for a reading that has not changed for a while.
-func steady(ctx context.Context, sensors Readings, settle time.Duration) (sense.Reading, error) {
+func steady(ctx context.Context, latest func() sense.Update, settle time.Duration) (sense.Reading, error) {
 	began := time.Now()
 	for wait := settle + steadyTime; ; wait = steadyTime / 2 {
 		if err := sleep.For(ctx, wait); err != nil {
 			return sense.Reading{}, err
 		}
-		switch u := sensors.Latest(); {
+		switch u := latest(); {
 		case u.Err == nil && time.Since(u.At) >= steadyTime:
 			return u.Reading, nil
 		case time.Since(began) < settle+timeout:
@@ -103,7 +99,6 @@ func deduce(m *physical.Machine, places []physical.Point, felt [][]sense.Cell) (
 	}
 	w := wiring.Wiring{Inverted: countFilled(felt[0]) > len(places)/2}
 	var dead []physical.Point
-	var deadNames []string
 	for place, at := range places {
 		var stirred []int
 		for input, cell := range felt[place] {
@@ -113,7 +108,7 @@ func deduce(m *physical.Machine, places []physical.Point, felt [][]sense.Cell) (
 		}
 		switch {
 		case len(stirred) == 0:
-			w.Inputs, dead, deadNames = append(w.Inputs, wiring.NoInput), append(dead, at), append(deadNames, m.Describe(at))
+			w.Inputs, dead = append(w.Inputs, wiring.NoInput), append(dead, at)
 			continue
 		case len(stirred) > 1:
 			return wiring.Wiring{}, nil, fmt.Errorf("inputs %v all felt the piece on %s: check for a short, a missing diode or too strong a magnet",
@@ -128,8 +123,8 @@ func deduce(m *physical.Machine, places []physical.Point, felt [][]sense.Cell) (
 		w.ColoursSwapped = w.ColoursSwapped || felt[place][stirred[0]] == sense.Black
 	}
 	if len(dead) > maxDead {
-		return wiring.Wiring{}, nil, fmt.Errorf("no input felt the piece in %d places, such as %s: check its magnet, and that it moved",
-			len(dead), strings.Join(deadNames[:3], ", "))
+		return wiring.Wiring{}, nil, fmt.Errorf("no input felt the piece in %d places, such as %s, %s, %s: check its magnet, and that it moved",
+			len(dead), m.Describe(dead[0]), m.Describe(dead[1]), m.Describe(dead[2]))
 	}
 	return w, dead, nil
 }

@@ -26,7 +26,7 @@ type bench struct {
 	longestMM  float64 // of the steps between squares
 }
 
-func (b *bench) Put(_ context.Context, at physical.Point) error {
+func (b *bench) move(_ context.Context, _, at physical.Point) error {
 	square, onSquare := b.machine.SquareUnder(at)
 	if onSquare {
 		b.longestMM = max(b.longestMM, at.Distance(b.machine.Centre(physical.Square(b.place))))
@@ -50,7 +50,7 @@ func (b *bench) learn(t *testing.T) (w wiring.Wiring, dead []physical.Point, err
 	c, err := config.Load("", "lanes")
 	require.NoError(t, err)
 	c.Sensors.Slots, b.machine, b.inputs = 3, c.Machine, rand.New(rand.NewPCG(1, 0)).Perm(67)
-	synctest.Test(t, func(t *testing.T) { w, dead, err = learn(t.Context(), c, b, b) })
+	synctest.Test(t, func(t *testing.T) { w, dead, err = learn(t.Context(), c, b.move, b.Latest) })
 	return w, dead, err
 }
 

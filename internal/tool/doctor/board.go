@@ -11,7 +11,6 @@ import (
 	"lodestone/internal/tool/calibrate"
 	"lodestone/internal/tool/prompt"
 	"lodestone/physical"
-	"lodestone/plugins/motion"
 )
 
 // checkBoard holds the board meanwhile, so that a halt reaches it and no service takes the port.
@@ -25,7 +24,7 @@ func (r *run) checkBoard(ctx context.Context, l *gantry.Launcher) {
 	r.checkBackend(ctx, l)
 	status, _ := s.Board.Status()
 	expected, _ := s.Board.Machine().Survey(status.Layout)
-	r.add(Sensors(ctx, l.Home, l.Config, expected)...)
+	r.checkSensors(ctx, l.Config, expected)
 	_ = s.Close() // the fault, read next, tells of the magnet
 	if r.Move && r.problems == 0 && !l.Config.Backend.Simulated() {
 		r.checkFirstMotion(ctx, l)
@@ -44,7 +43,7 @@ func (r *run) checkBoard(ctx context.Context, l *gantry.Launcher) {
 		err = r.rehearse(ctx, s.Board)
 	}
 	if err != nil {
-		r.report(motion.Problem, s.Voice.Error(err), "")
+		r.add(problem(s.Voice.Error(err), ""))
 	}
 }
 
@@ -54,26 +53,26 @@ func (r *run) checkBackend(ctx context.Context, l *gantry.Launcher) {
 		return
 	}
 	if l.MagnetMayBeOn() && l.SwitchOff(ctx) == nil {
-		r.report(motion.Fine, "the magnet has been switched off", "")
+		r.add(fine("the magnet has been switched off"))
 	}
 	findings, err := l.Check(ctx, r.Fix)
 	if err != nil {
 		r.fail(err, "")
 	} else {
-		r.report(motion.Fine, "backend "+l.Config.Backend.Name+" starts", "")
+		r.add(fine("backend %s starts", l.Config.Backend.Name))
 	}
 	r.add(findings...)
 }
 
 func (r *run) checkFirstMotion(ctx context.Context, l *gantry.Launcher) {
 	if r.Answers == nil {
-		r.report(motion.Warning, "nobody is there to say which way the head goes", "on a new machine, run `lodestone doctor --axes` first")
+		r.add(warning("nobody is there to say which way the head goes", "on a new machine, run `lodestone doctor --axes` first"))
 	} else if err := service.Borrow(ctx, l, func(ctx context.Context) error {
 		return calibrate.Axes(ctx, *l, prompt.Person{Lines: r.Answers, Out: r.Out})
 	}); err != nil {
 		r.fail(err, "")
 	} else {
-		r.report(motion.Fine, "the head goes where it is sent, along both axes", "")
+		r.add(fine("the head goes where it is sent, along both axes"))
 	}
 }
 
@@ -96,7 +95,7 @@ func (r *run) rehearse(ctx context.Context, b *board.Board) error {
 	if err := b.Wait(ctx); err != nil {
 		return err
 	}
-	r.report(motion.Fine, "the head walked the corners, and carried a piece out and back", "")
+	r.add(fine("the head walked the corners, and carried a piece out and back"))
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"strings"
 
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/game/words"
@@ -43,7 +44,7 @@ func Run(ctx context.Context, options Options) (problems int) {
 	launcher := &gantry.Launcher{Home: r.Home, Config: c, Map: calibration.None(c.Machine), Log: r.Log}
 	err = launcher.Identify(ctx)
 	r.checkMachine(launcher)
-	r.add(Engine(ctx, r.Home, c)...)
+	r.checkEngine(ctx, c.Engine)
 	r.add(Speech(ctx, c.Announce)...)
 	if err != nil {
 		r.fail(err, "correct backend.name, or try the plugin with `lodestone plugin test`")
@@ -68,23 +69,49 @@ func (r *run) add(findings ...motion.Finding) {
 	}
 }
 
-func (r *run) report(severity motion.Severity, message, fix string) {
-	r.add(motion.Finding{Severity: severity, Message: message, Fix: fix})
+func (r *run) fail(err error, fix string) { r.add(problem(err.Error(), fix)) }
+
+func fine(format string, args ...any) motion.Finding {
+	return motion.Finding{Message: fmt.Sprintf(format, args...)}
 }
 
-func (r *run) fail(err error, fix string) { r.report(motion.Problem, err.Error(), fix) }
+func warning(message, fix string) motion.Finding {
+	return motion.Finding{Severity: motion.Warning, Message: message, Fix: fix}
+}
+
+func problem(message, fix string) motion.Finding {
+	return motion.Finding{Severity: motion.Problem, Message: message, Fix: fix}
+}
 
 func (r *run) checkMachine(l *gantry.Launcher) {
 	m := l.Config.Machine
-	r.report(motion.Fine, fmt.Sprintf("machine %s: %g mm squares, %s", l.Config.Source, m.SquareMM, words.Count(len(m.Slots), "slot")), "")
+	r.add(fine("machine %s: %g mm squares, %s", l.Config.Source, m.SquareMM, words.Count(len(m.Slots), "slot")))
 	calibrated, measured := *l.Config, false
 	if mapped, err := calibration.Load(l.Home, l.Config); err == nil { // checkBoard reports a bad one
 		calibrated.Machine, measured = mapped.Machine, mapped.Tuning.Corners != mapped.Untuned.Corners
-		r.add(tuning(mapped)...)
+		r.showTuning(mapped)
 	}
 	r.add(Geometry(&calibrated)...)
 	if _, err := os.Stat(calibration.Path(l.Home)); err != nil && !l.Config.Backend.Simulated() && !measured {
-		r.report(motion.Warning, "there is no calibration, so the machine file's millimetres are the controller's",
-			"unless they really are, run `lodestone calibrate`")
+		r.add(warning("there is no calibration, so the machine file's millimetres are the controller's",
+			"unless they really are, run `lodestone calibrate`"))
+	}
+}
+
+// showTuning lists each measurement that stands in for the machine file's figure.
+func (r *run) showTuning(mapped calibration.Map) {
+	shiftMM, changes := mapped.Untuned.ShiftMM(mapped.Tuning), mapped.Untuned.ChangesTo(mapped.Tuning)
+	if shiftMM > 0 {
+		r.add(fine("tuned: the squares are up to %.1f mm from where they were thought to be", shiftMM))
+	}
+	for _, change := range changes {
+		r.add(fine("tuned: %s is %.5g, in place of %.5g", change.Key, change.New, change.Old))
+	}
+	if shiftMM > 0 || changes != nil {
+		r.add(fine("tuned: `lodestone tune --undo` forgets that"))
+	}
+	if mapped.Outdated != nil {
+		r.add(warning("you have changed these since the tuning, so yours hold: "+strings.Join(mapped.Outdated, ", "),
+			"to measure again, run `lodestone tune`"))
 	}
 }

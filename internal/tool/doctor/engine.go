@@ -11,7 +11,6 @@ import (
 	"lodestone/internal/engine"
 	"lodestone/internal/machine/config"
 	"lodestone/internal/sys/textfile"
-	"lodestone/plugins/motion"
 )
 
 const (
@@ -23,59 +22,52 @@ const (
 	engineFix = `set engine.path in the machine file to a UCI engine and any arguments that it needs, or to "builtin"`
 )
 
-// Engine starts the machine file's engine and runs a short search, since many engines fail only then.
-func Engine(ctx context.Context, home string, c *config.Config) []motion.Finding {
-	e := engine.Open(home, c.Engine)
+// checkEngine starts the machine file's engine and runs a short search, since many engines fail only then.
+func (r *run) checkEngine(ctx context.Context, settings config.Engine) {
+	e := engine.Open(r.Home, settings)
 	defer e.Close()
+	err := e.Fallback()
 	switch {
-	case e.Fallback() != nil:
-		return engineProblem(e.Fallback())
-	case c.Engine.Command == engine.Builtin:
-		return []motion.Finding{{Message: "engine: the built-in search"}}
+	case err != nil:
+	case settings.Command == engine.Builtin:
+		r.add(fine("engine: the built-in search"))
 	case e.Path() == "":
-		return []motion.Finding{{
-			Severity: motion.Warning, Message: "Stockfish is not installed, so the weak built-in search plays",
-			Fix: "install Stockfish, or set engine.path",
-		}}
+		r.add(warning("Stockfish is not installed, so the weak built-in search plays", "install Stockfish, or set engine.path"))
+	default:
+		err = r.tryEngine(ctx, e, settings.Options)
 	}
+	if err != nil {
+		r.add(problem(textfile.Printable(err.Error()), engineFix))
+	}
+}
+
+func (r *run) tryEngine(ctx context.Context, e *engine.Engine, options []uci.Setting) error {
 	began := time.Now()
 	greeting, cancel := context.WithTimeout(ctx, engineGreetingTimeout)
 	defer cancel()
 	description, err := e.Describe(greeting)
 	if err != nil {
-		return engineProblem(err)
+		return err
 	}
-	findings := engineOptions(c.Engine.Options, description)
+	for _, err := range description.Check(options) {
+		r.add(warning(textfile.Excerpt(err.Error(), 300), "correct [engine.options] in the machine file"))
+	}
+	if strength := description.Strength(options); strength != "" {
+		r.add(fine("engine.options sets the strength (%s), in place of the levels", textfile.Excerpt(strength, 80)))
+	}
 	line := e.Think(ctx, engine.Job{
 		Game: rules.NewGame(rules.Start()), Limits: uci.Limits{Numbers: map[string]int64{"depth": 1}},
 		Problem: func(problem error) { err = problem },
 	})
 	if err = cmp.Or(err, e.Fallback(), ctx.Err()); err != nil {
-		return append(findings, engineProblem(err)...)
+		return err
 	}
-	found := motion.Finding{Message: fmt.Sprintf("engine %s: %s, which opens with %s",
-		e.Path(), textfile.Excerpt(cmp.Or(description.Name, "no name"), 80), rules.Start().SAN(line[0]))}
+	found := fine("engine %s: %s, which opens with %s",
+		e.Path(), textfile.Excerpt(cmp.Or(description.Name, "no name"), 80), rules.Start().SAN(line[0]))
 	if took := time.Since(began); took > slowEngineStart {
-		found.Severity, found.Fix = motion.Warning, "give it a clock that allows for that, or the built-in search plays meanwhile"
-		found.Message += fmt.Sprintf(" after %.0f s", took.Seconds())
+		found = warning(fmt.Sprintf("%s after %.0f s", found.Message, took.Seconds()),
+			"give it a clock that allows for that, or the built-in search plays meanwhile")
 	}
-	return append(findings, found)
-}
-
-func engineProblem(err error) []motion.Finding {
-	return []motion.Finding{{Severity: motion.Problem, Message: textfile.Printable(err.Error()), Fix: engineFix}}
-}
-
-func engineOptions(settings []uci.Setting, description engine.Description) (findings []motion.Finding) {
-	for _, err := range description.Check(settings) {
-		findings = append(findings, motion.Finding{
-			Severity: motion.Warning, Message: textfile.Excerpt(err.Error(), 300), Fix: "correct [engine.options] in the machine file",
-		})
-	}
-	if strength := description.Strength(settings); strength != "" {
-		findings = append(findings, motion.Finding{
-			Message: fmt.Sprintf("engine.options sets the strength (%s), in place of the levels", textfile.Excerpt(strength, 80)),
-		})
-	}
-	return findings
+	r.add(found)
+	return nil
 }

@@ -19,10 +19,8 @@ func Geometry(c *config.Config) []motion.Finding {
 	m := c.Machine
 	findings := []motion.Finding{planSamples(m)}
 	if fix := lagMarginFix(m); fix != "" && findings[0].Fix != fix {
-		findings = append(findings, motion.Finding{
-			Severity: motion.Warning, Fix: fix,
-			Message: "the magnet cannot lead a piece on to the outermost squares, slots or bins from every side, so one may get stuck",
-		})
+		const message = "the magnet cannot lead a piece on to the outermost squares, slots or bins from every side, so one may get stuck"
+		findings = append(findings, warning(message, fix))
 	}
 	return append(findings, storage(m)...)
 }
@@ -30,10 +28,9 @@ func Geometry(c *config.Config) []motion.Finding {
 func planSamples(m *physical.Machine) motion.Finding {
 	summary, stuck := bench.Sample(m)
 	if stuck != nil {
-		return motion.Finding{Severity: motion.Problem, Message: stuck.Error(), Fix: remedy(m, stuck.From, stuck.Want)}
+		return problem(stuck.Error(), remedy(m, stuck.From, stuck.Want))
 	}
-	return motion.Finding{Message: fmt.Sprintf("planned %d sample games: %.1f s a move, and %.0f s a reset",
-		bench.SampleGames, summary.MoveSeconds, summary.ResetSeconds)}
+	return fine("planned %d sample games: %.1f s a move, and %.0f s a reset", bench.SampleGames, summary.MoveSeconds, summary.ResetSeconds)
 }
 
 // remedy lifts one limit of the machine at a time, the likeliest first, and names the one that lets a plan be made.
@@ -110,8 +107,6 @@ func storage(m *physical.Machine) []motion.Finding {
 	case len(m.Bins) > 0:
 		return []motion.Finding{{Message: "captured pieces that find no slot go in a bin, and you will be asked to bring them back"}}
 	}
-	return []motion.Finding{{
-		Severity: motion.Warning, Fix: "add [[storage]] or a [[bin]] to the machine file",
-		Message: fmt.Sprintf("in a long game up to %d of the captured pieces find no slot, and you will be asked to take them away", lacking),
-	}}
+	message := fmt.Sprintf("in a long game up to %d of the captured pieces find no slot, and you will be asked to take them away", lacking)
+	return []motion.Finding{warning(message, "add [[storage]] or a [[bin]] to the machine file")}
 }

@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
 
 	"lodestone/internal/game/announce"
@@ -23,11 +22,9 @@ func Speech(ctx context.Context, settings config.Announce) (findings []motion.Fi
 		return findings
 	}
 	if _, err := exec.LookPath(settings.Program[0]); err != nil {
-		return append(findings, motion.Finding{
-			Severity: motion.Problem, Message: "announce.program cannot be run: " + err.Error(), Fix: "correct its path, and make it executable",
-		})
+		return append(findings, problem("announce.program cannot be run: "+err.Error(), "correct its path, and make it executable"))
 	}
-	return append(findings, motion.Finding{Message: "announcements go to " + settings.Program[0]})
+	return append(findings, fine("announcements go to %s", settings.Program[0]))
 }
 
 func tryVoice(ctx context.Context, settings config.Announce) motion.Finding {
@@ -35,18 +32,12 @@ func tryVoice(ctx context.Context, settings config.Announce) motion.Finding {
 	voice, err := announce.FindVoice(settings)
 	switch {
 	case errors.Is(err, announce.ErrNoVoice):
-		return motion.Finding{
-			Severity: motion.Warning, Message: "no voice is installed, so the board cannot speak, and whoever plays on it needs a screen",
-			Fix: "install espeak-ng" + orOff,
-		}
+		return warning("no voice is installed, so the board cannot speak, and whoever plays on it needs a screen", "install espeak-ng"+orOff)
 	case err != nil:
-		return motion.Finding{Severity: motion.Problem, Message: "announce.voice cannot be run: " + err.Error(), Fix: "correct it, or remove it to use espeak-ng"}
+		return problem("announce.voice cannot be run: "+err.Error(), "correct it, or remove it to use espeak-ng")
 	}
 	if err := voice.Say(ctx, testSentence); err != nil {
-		return motion.Finding{
-			Severity: motion.Warning, Message: "the voice has failed: " + err.Error(),
-			Fix: "connect a speaker, and on Linux add this user to the group audio" + orOff,
-		}
+		return warning("the voice has failed: "+err.Error(), "connect a speaker, and on Linux add this user to the group audio"+orOff)
 	}
-	return motion.Finding{Message: fmt.Sprintf("the voice %s has said %q", voice[0], testSentence)}
+	return fine("the voice %s has said %q", voice[0], testSentence)
 }

@@ -108,7 +108,7 @@ func (f *feeler) retrieve(ctx context.Context, l *lane) (physical.Square, error)
 	m, index := f.machine(), f.away
 	piece := f.layout.Pieces[index].Piece
 	for _, stepMM := range []float64{0.7 * m.RadiusMM(piece), 0.35 * m.RadiusMM(piece)} {
-		for _, at := range l.samples(m, stepMM) {
+		for _, at := range stepsAlong(l.points(m), stepMM) {
 			r, err := f.look(ctx, l.points(m)...)
 			if err != nil {
 				return 0, err

@@ -3,7 +3,6 @@ package tune
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"lodestone/physical"
@@ -30,19 +29,6 @@ func (l *lane) points(m *physical.Machine) []physical.Point {
 		corner = l.squares[len(l.squares)-2]
 	}
 	return []physical.Point{m.Centre(l.squares[0]), m.Centre(corner), m.Centre(l.end())}
-}
-
-// samples returns points all along the lane, no more than a step apart.
-func (l *lane) samples(m *physical.Machine, stepMM float64) (samples []physical.Point) {
-	points := l.points(m)
-	for i := 1; i < len(points); i++ {
-		line := points[i].Sub(points[i-1])
-		steps := math.Ceil(line.Length() / stepMM)
-		for step := range int(steps) {
-			samples = append(samples, points[i-1].Add(line.Scale(float64(step)/steps)))
-		}
-	}
-	return samples
 }
 
 // chooseLanes gives one to the lightest piece and one to the heaviest, and mirrors them if an end has no sensor.

@@ -12,7 +12,6 @@ import (
 	"lodestone/internal/board/journal"
 	"lodestone/internal/board/safety"
 	"lodestone/internal/machine/calibration"
-	"lodestone/internal/tool/bench"
 	"lodestone/physical"
 	"lodestone/plugins/motion"
 )
@@ -79,11 +78,6 @@ func (m *mover) failed(err error) error {
 	return err
 }
 
-func (m *mover) plan(want physical.Placement) ([]physical.Drag, error) {
-	plan, err := bench.SafePlan(m.machine(), m.layout, want)
-	return plan.Drags, err
-}
-
 // through returns the drag that takes a piece by way of some points to the last. The magnet leads it there by the lag.
 func (m *mover) through(index int, from physical.Point, points ...physical.Point) physical.Drag {
 	lagMM := m.machine().Magnet.LagMM
@@ -101,17 +95,24 @@ func (m *mover) through(index int, from physical.Point, points ...physical.Point
 func trail(path []physical.Point, lagMM float64) physical.Point {
 	const stepMM = 0.05
 	piece := path[0]
+	for _, magnet := range append(stepsAlong(path, stepMM), path[len(path)-1]) {
+		if leash := piece.Sub(magnet); leash.Length() > lagMM {
+			piece = magnet.Add(leash.Scale(lagMM / leash.Length()))
+		}
+	}
+	return piece
+}
+
+// stepsAlong returns points from the start of a path to just short of its end, no more than a step apart.
+func stepsAlong(path []physical.Point, stepMM float64) (points []physical.Point) {
 	for i := 1; i < len(path); i++ {
 		line := path[i].Sub(path[i-1])
 		steps := math.Ceil(line.Length() / stepMM)
 		for step := range int(steps) {
-			magnet := path[i-1].Add(line.Scale(float64(step+1) / steps))
-			if leash := piece.Sub(magnet); leash.Length() > lagMM {
-				piece = magnet.Add(leash.Scale(lagMM / leash.Length()))
-			}
+			points = append(points, path[i-1].Add(line.Scale(float64(step)/steps)))
 		}
 	}
-	return piece
+	return points
 }
 
 // drag makes a drag if it is safe. Its piece is in doubt from then until settle, and should this process end meanwhile
@@ -149,8 +150,7 @@ func (m *mover) settle(at physical.Point) error {
 
 // pieceOn returns the index of the piece on a square.
 func (m *mover) pieceOn(square physical.Square) int {
-	centre := m.machine().Centre(square)
-	return slices.IndexFunc(m.layout.Pieces, func(p physical.Placed) bool { return p.At.Distance(centre) <= physical.CentredMM })
+	return m.layout.PieceAt(m.machine().Centre(square))
 }
 
 func squareAt(file, rank int) physical.Square {

@@ -68,8 +68,13 @@ func (t *tuner) newSearch(ctx context.Context, lanes []*lane) (*search, error) {
 	return s, t.use(ctx, s.careful)
 }
 
-// run finds one figure at a time, and then tries them together.
+// run finds the squares, then one figure of the pace at a time, and then tries those together.
 func (s *search) run(ctx context.Context) (p pace, err error) {
+	if s.sensors != nil {
+		if err := s.findSquares(ctx); err != nil {
+			return p, err
+		}
+	}
 	s.say("Bringing out a pawn and a king.")
 	want := physical.StartPlacement()
 	for _, l := range s.lanes {

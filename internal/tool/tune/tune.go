@@ -21,6 +21,7 @@ import (
 	"lodestone/internal/board/journal"
 	"lodestone/internal/board/sense"
 	"lodestone/internal/machine/calibration"
+	"lodestone/internal/tool/bench"
 	"lodestone/internal/tool/prompt"
 	"lodestone/physical"
 )
@@ -92,7 +93,7 @@ func Run(ctx context.Context, o Options) (tuned calibration.Map, err error) {
 	if err != nil {
 		return tuned, err
 	}
-	found, err := t.measure(ctx, s)
+	found, err := s.run(ctx)
 	if ctx.Err() == nil && t.away == nobody && !t.broken {
 		t.say("Putting the pieces back.")
 		err = errors.Join(err, t.arrange(ctx, s.careful, physical.StartPlacement()))
@@ -103,25 +104,16 @@ func Run(ctx context.Context, o Options) (tuned calibration.Map, err error) {
 	return t.launcher.Map.With(found.on(t.launcher.Map.Tuning))
 }
 
-func (t *tuner) measure(ctx context.Context, s *search) (pace, error) {
-	if t.sensors != nil {
-		if err := t.findSquares(ctx); err != nil {
-			return pace{}, err
-		}
-	}
-	return s.run(ctx)
-}
-
 // arrange has the planner reach a placement.
 func (t *tuner) arrange(ctx context.Context, p pace, want physical.Placement) error {
 	if err := t.use(ctx, p); err != nil {
 		return err
 	}
-	drags, err := t.plan(want)
+	plan, err := bench.SafePlan(t.machine(), t.layout, want)
 	if err != nil {
 		return err
 	}
-	for _, d := range drags {
+	for _, d := range plan.Drags {
 		if err := t.deliver(ctx, d); err != nil {
 			return err
 		}
