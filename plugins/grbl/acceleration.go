@@ -26,19 +26,16 @@ func (c *controller) accelerate(ctx context.Context, mms2 float64) error {
 
 func (c *controller) accelerationFindings() (findings []motion.Finding) {
 	if c.flavour == fluidNC && c.dragsGently() {
-		return []motion.Finding{{Message: "the acceleration is set in FluidNC's memory, for drags and for travels"}}
+		return fine("the acceleration is set in FluidNC's memory, for drags and for travels")
 	}
 	key, want := "gantry.acceleration_mm_s2", c.config.AccelerationMMS2
 	if c.dragsGently() {
 		key, want = "gantry.drag_acceleration_mm_s2", c.config.DragAccelerationMMS2
-		findings = append(findings, motion.Finding{
-			Severity: motion.Warning,
-			Message:  "this firmware cannot change its acceleration between moves, so the empty head is slower than planned",
-			Fix:      fmt.Sprintf("set gantry.acceleration_mm_s2 to %g and remove %s, so that plans and times are right", want, key),
-		})
+		findings = driver.Warning("this firmware cannot change its acceleration between moves, so the empty head is slower than planned",
+			fmt.Sprintf("set gantry.acceleration_mm_s2 to %g and remove %s, so that plans and times are right", want, key))
 	}
 	for index := range c.axes {
-		findings = append(findings, c.compare(settingAcceleration+index, c.motorName(index)+" acceleration, mm/s²", key, want))
+		findings = append(findings, c.compare(settingAcceleration+index, c.motorName(index)+" acceleration, mm/s²", key, want)...)
 	}
 	return findings
 }
@@ -50,7 +47,7 @@ func (c *controller) hardDragFindings() (findings []motion.Finding) {
 	}
 	allowed := c.config.DragAccelerationMMS2
 	for number := settingAcceleration; number <= settingAcceleration+1; number++ {
-		if have, ok := c.settings[number]; !ok || have > allowed*(1+driver.Tolerance) {
+		if have, ok := c.settings[number]; !ok || have > allowed*(1+tolerance) {
 			findings = append(findings, c.withFix(number, allowed, motion.Finding{
 				Severity: motion.Problem,
 				Message: fmt.Sprintf("$%d lets it drag harder than gantry.drag_acceleration_mm_s2, "+

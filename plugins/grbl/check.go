@@ -1,6 +1,7 @@
 package grbl
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -12,7 +13,29 @@ import (
 	"lodestone/plugins/motion"
 )
 
-func (c *controller) Check(ctx context.Context) ([]motion.Finding, error) {
+// tolerance is the share by which a setting may differ from the machine file's value.
+const tolerance = 0.02
+
+// Check sends each finding's command once if it is to fix them, and checks again, which can bring further ones to light.
+// What came of each stands before the last check's findings.
+func (c *controller) Check(ctx context.Context) (outcomes []motion.Finding, err error) {
+	sent := map[string]bool{"": true}
+	for {
+		findings, err := c.findings(ctx)
+		before := len(outcomes)
+		for _, f := range findings {
+			if c.config.Fix && !sent[f.Command] {
+				sent[f.Command] = true
+				outcomes = append(outcomes, c.fix(ctx, f.Command))
+			}
+		}
+		if len(outcomes) == before {
+			return append(outcomes, findings...), err
+		}
+	}
+}
+
+func (c *controller) findings(ctx context.Context) ([]motion.Finding, error) {
 	if err := c.identify(ctx); err != nil {
 		return nil, err
 	}
@@ -24,18 +47,21 @@ func (c *controller) Check(ctx context.Context) ([]motion.Finding, error) {
 		return nil, err
 	}
 	return slices.Concat(c.fluidFindings(), c.idleFindings(), c.inchFindings(), c.laserFindings(), c.homingFindings(),
-		c.kinematicsFindings(), c.motionFindings(), c.hardDragFindings(), c.softLimitFindings(), travel, c.magnetFindings()), nil
+		c.kinematicsFindings(), c.motionFindings(), c.hardDragFindings(), c.softLimitFindings(), travel,
+		c.magnetOnFindings(), c.magnetOffFindings()), nil
 }
 
-// Fix implements driver.Fixer. The line goes alone, since a controller drops bytes while it writes its EEPROM.
-func (c *controller) Fix(ctx context.Context, command string) error {
+// fix sends its line alone, since a controller drops bytes while it writes its EEPROM.
+func (c *controller) fix(ctx context.Context, command string) motion.Finding {
 	clear(c.settings)
 	c.offset = nil // whose unit may change
 	_, ok, err := c.query(ctx, command)
-	if err == nil && !ok {
-		return fmt.Errorf("the controller refused %s", command)
+	if ok {
+		return motion.Finding{Message: "sent " + command + " to the controller"}
 	}
-	return err
+	finding := warning("%v", cmp.Or(err, fmt.Errorf("the controller refused %s", command)))
+	finding.Fix = "change that setting in the firmware's own configuration"
+	return finding
 }
 
 // nameOf returns what the firmware's owner knows a setting as.
@@ -61,6 +87,10 @@ func (c *controller) withFix(number int, value float64, f motion.Finding) motion
 	return f
 }
 
+func fine(format string, values ...any) []motion.Finding {
+	return []motion.Finding{{Message: fmt.Sprintf(format, values...)}}
+}
+
 func warning(format string, values ...any) motion.Finding {
 	return motion.Finding{Severity: motion.Warning, Message: fmt.Sprintf(format, values...)}
 }
@@ -80,7 +110,7 @@ func (c *controller) idleFindings() []motion.Finding {
 		return []motion.Finding{c.withFix(settingSleep, 1,
 			warning("$62 is 0: the motors cannot be released when the head has to be moved by hand"))}
 	}
-	return []motion.Finding{{Message: name + " is 255: the motors hold the head between moves"}}
+	return fine("%s is 255: the motors hold the head between moves", name)
 }
 
 func (c *controller) inchFindings() []motion.Finding {
@@ -88,7 +118,7 @@ func (c *controller) inchFindings() []motion.Finding {
 	case !ok:
 		return nil
 	case inches == 0:
-		return []motion.Finding{{Message: "$13 is 0: positions are reported in millimetres"}}
+		return fine("$13 is 0: positions are reported in millimetres")
 	}
 	return []motion.Finding{c.withFix(settingInches, 0, warning("$13 is 1: positions are reported in inches, and have to be converted"))}
 }
@@ -100,7 +130,7 @@ func (c *controller) laserFindings() []motion.Finding {
 	case !ok:
 		return nil
 	case mode != 1:
-		return []motion.Finding{{Message: fmt.Sprintf("$32 is %g: laser mode is off", mode)}}
+		return fine("$32 is %g: laser mode is off", mode)
 	case spindle == 4:
 		finding = motion.Finding{Severity: motion.Problem, Message: "$32 is 1: in laser mode M4 is off at rest, so no piece is picked up"}
 	case spindle == 3:
@@ -118,26 +148,18 @@ func (c *controller) homingFindings() []motion.Finding {
 	case !ok:
 		return nil
 	case c.config.Home && !can:
-		return []motion.Finding{{
-			Severity: motion.Problem,
-			Message:  "$22 is 0: homing is off, but backend.home is true",
-			Fix:      "fit switches and " + c.homingAdvice() + ", or set backend.home = false",
-		}}
+		return driver.Problem("$22 is 0: homing is off, but backend.home is true",
+			"fit switches and "+c.homingAdvice()+", or set backend.home = false")
 	case !c.config.Home && must:
-		return []motion.Finding{{
-			Severity: motion.Problem, Message: "$22 requires homing, but backend.home is false", Fix: "set backend.home = true",
-		}}
+		return driver.Problem("$22 requires homing, but backend.home is false", "set backend.home = true")
 	case !c.config.Home && can:
-		return []motion.Finding{{
-			Severity: motion.Warning,
-			Message:  "$22 says that the controller can home, but backend.home is false",
-			Fix:      "set backend.home = true, so that the head need never be placed by hand",
-		}}
+		return driver.Warning("$22 says that the controller can home, but backend.home is false",
+			"set backend.home = true, so that the head need never be placed by hand")
 	case must && !offAtReset(c.config.MagnetOff):
 		return []motion.Finding{c.withFix(settingHoming, float64(flags&^required),
 			warning("$22 refuses magnet.off until the head has homed, so after a power cut homing may carry a piece along"))}
 	}
-	return []motion.Finding{{Message: "$22 agrees with backend.home"}}
+	return fine("$22 agrees with backend.home")
 }
 
 func (c *controller) homingAdvice() string {
@@ -153,19 +175,13 @@ func (c *controller) kinematicsFindings() []motion.Finding {
 	case c.build == "" || !coreXY && !c.config.CoreXY:
 		return nil
 	case !coreXY:
-		return []motion.Finding{{
-			Severity: motion.Problem,
-			Message:  `gantry.kinematics is "corexy", but the firmware drives a motor for each axis`,
-			Fix:      `set the firmware up for CoreXY, or set gantry.kinematics = "cartesian"`,
-		}}
+		return driver.Problem(`gantry.kinematics is "corexy", but the firmware drives a motor for each axis`,
+			`set the firmware up for CoreXY, or set gantry.kinematics = "cartesian"`)
 	case !c.config.CoreXY:
-		return []motion.Finding{{
-			Severity: motion.Warning,
-			Message:  "the firmware is set up for CoreXY, so moves are slower than planned",
-			Fix:      `set gantry.kinematics = "corexy"`,
-		}}
+		return driver.Warning("the firmware is set up for CoreXY, so moves are slower than planned",
+			`set gantry.kinematics = "corexy"`)
 	}
-	return []motion.Finding{{Message: "the firmware is set up for CoreXY, and its limits hold for each motor"}}
+	return fine("the firmware is set up for CoreXY, and its limits hold for each motor")
 }
 
 func (c *controller) motorName(index int) string {
@@ -177,25 +193,29 @@ func (c *controller) motorName(index int) string {
 
 func (c *controller) motionFindings() (findings []motion.Finding) {
 	for index := range c.axes {
-		findings = append(findings, c.compare(settingRate+index, c.motorName(index)+" rate, mm/min", "gantry.speed_mm_s", c.config.SpeedMMS*60))
+		findings = append(findings, c.compare(settingRate+index, c.motorName(index)+" rate, mm/min", "gantry.speed_mm_s", c.config.SpeedMMS*60)...)
 	}
-	return append(append(findings, c.accelerationFindings()...),
+	return slices.Concat(findings, c.accelerationFindings(),
 		c.compare(settingJunction, "junction deviation, mm", "gantry.junction_deviation_mm", c.config.JunctionDeviationMM))
 }
 
-// compare judges one motion limit against a key of the machine file.
-func (c *controller) compare(number int, meaning, key string, want float64) motion.Finding {
-	name := fmt.Sprintf("%s (%s)", c.nameOf(number), meaning)
+// compare judges one motion limit against a key of the machine file. Well below that, moves overrun their time-outs.
+// Above it, the controller drives the gantry harder than the machine file says it can bear.
+func (c *controller) compare(number int, meaning, key string, want float64) []motion.Finding {
+	name, want := fmt.Sprintf("%s (%s)", c.nameOf(number), meaning), math.Round(want*1000)/1000
 	have, ok := c.settings[number]
-	if !ok {
-		return driver.Unreported(name, key)
+	switch {
+	case !ok:
+		return driver.Warning("the controller does not report "+name, "compare its configuration with "+key+" yourself")
+	case math.Abs(have-want) <= tolerance*want:
+		return fine("%s is %g", name, have)
 	}
-	finding := driver.Setting{Name: name, Have: have, Want: want, Key: key}.Finding()
-	if finding.Severity != motion.Fine {
-		finding = c.withFix(number, want, finding)
-		finding.Fix += ", or change " + key
+	finding := c.withFix(number, want, warning("%s is %g, but %s comes to %g", name, have, key, want))
+	finding.Fix += ", or change " + key
+	if have < want/driver.Slowdown {
+		finding.Severity = motion.Problem
 	}
-	return finding
+	return []motion.Finding{finding}
 }
 
 func (c *controller) softLimitFindings() []motion.Finding {
@@ -210,27 +230,22 @@ func (c *controller) softLimitFindings() []motion.Finding {
 	return []motion.Finding{finding}
 }
 
-func (c *controller) magnetFindings() (findings []motion.Finding) {
+func (c *controller) magnetOnFindings() []motion.Finding {
 	on := c.config.MagnetOn
 	if spindle := outputsAfter(on).spindle; (spindle == 3 || spindle == 4) && !gcode.UsesLetter(on, 'S') {
-		findings = append(findings, motion.Finding{
-			Severity: motion.Warning,
-			Message:  "magnet.on has no S word, so a PWM output stays at zero",
-			Fix:      `give it the power, as in "M3 S1000"`,
-		})
+		return driver.Warning("magnet.on has no S word, so a PWM output stays at zero", `give it the power, as in "M3 S1000"`)
 	}
-	if gcode.UsesLetter(c.config.MagnetOff, 'Z') {
-		findings = append(findings, motion.Finding{
-			Severity: motion.Warning,
-			Message:  "the magnet is on the Z axis, so a controller that restarts while it is up takes that height for down",
-			Fix:      "after a power cut, lower the magnet by hand before anything else",
-		})
-	} else if !offAtReset(c.config.MagnetOff) {
-		findings = append(findings, motion.Finding{
-			Severity: motion.Warning,
-			Message:  "magnet.off is not M5 or M9, so a reset or an alarm alone may not release the piece",
-			Fix:      "if the magnet is a coil, wire it so that M5 or M9 switches it off",
-		})
+	return nil
+}
+
+func (c *controller) magnetOffFindings() []motion.Finding {
+	switch off := c.config.MagnetOff; {
+	case gcode.UsesLetter(off, 'Z'):
+		return driver.Warning("the magnet is on the Z axis, so a controller that restarts while it is up takes that height for down",
+			"after a power cut, lower the magnet by hand before anything else")
+	case !offAtReset(off):
+		return driver.Warning("magnet.off is not M5 or M9, so a reset or an alarm alone may not release the piece",
+			"if the magnet is a coil, wire it so that M5 or M9 switches it off")
 	}
-	return findings
+	return nil
 }

@@ -47,7 +47,7 @@ func (c *controller) takeOver(ctx context.Context) error {
 	}
 }
 
-// Release implements driver.Releaser. A sleeping controller wakes at the reset with which the next Connect begins.
+// Release lets the motors go. A sleeping controller wakes at the reset with which the next Connect begins.
 func (c *controller) Release(ctx context.Context) error {
 	_, ok, err := c.query(ctx, "$MD") // FluidNC's
 	if err != nil || ok {

@@ -44,7 +44,7 @@ func (r reply) fault(line string) error {
 		advice := cmp.Or(alarmAdvice[r.text], "look the number up in its manual")
 		return fmt.Errorf("the controller raised ALARM:%.40s: %s", printable(r.text), advice)
 	case replyBanner:
-		return driver.Restarted()
+		return driver.ErrRestarted
 	case replyStatus:
 		if !strings.HasPrefix(line, "$") || line == "$G" { // $$, $H and $X are sent to a locked controller
 			return r.status.fault()
@@ -56,7 +56,7 @@ func (r reply) fault(line string) error {
 // unasked returns the fault that a reply shows while no line is outstanding.
 func (r reply) unasked() error {
 	if r.kind == replyOK || r.kind == replyError {
-		return driver.Miscounted()
+		return driver.ErrMiscounted
 	}
 	return r.fault("$")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"lodestone/plugins/internal/driver"
 	"lodestone/plugins/motion"
 )
 
@@ -123,22 +124,14 @@ func (c *controller) fluidFindings() (findings []motion.Finding) {
 	said := strings.Join(c.fluid.startErrors[:min(shown, len(c.fluid.startErrors))], "; ")
 	switch {
 	case c.fluid.locked || slices.ContainsFunc(c.fluid.startErrors, configError.MatchString):
-		return []motion.Finding{{
-			Severity: motion.Problem,
-			Message:  strings.TrimSuffix("FluidNC's config.yaml is invalid: "+said, ": "),
-			Fix:      "correct it and restart the controller; its command $SS lists every error",
-		}}
+		return driver.Problem(strings.TrimSuffix("FluidNC's config.yaml is invalid: "+said, ": "),
+			"correct it and restart the controller; its command $SS lists every error")
 	case said != "":
-		findings = append(findings, motion.Finding{
-			Severity: motion.Warning, Message: "FluidNC started with errors: " + said, Fix: "its command $SS lists them all",
-		})
+		findings = driver.Warning("FluidNC started with errors: "+said, "its command $SS lists them all")
 	}
 	if c.fluid.missingPin != "" {
-		findings = append(findings, motion.Finding{
-			Severity: motion.Problem,
-			Message:  fmt.Sprintf("FluidNC's config.yaml has no %s, so magnet.on does nothing", c.fluid.missingPin),
-			Fix:      "give it the magnet's pin, or change magnet.on and magnet.off",
-		})
+		message := fmt.Sprintf("FluidNC's config.yaml has no %s, so magnet.on does nothing", c.fluid.missingPin)
+		return append(findings, driver.Problem(message, "give it the magnet's pin, or change magnet.on and magnet.off")...)
 	}
 	return findings
 }

@@ -18,8 +18,7 @@ import (
 // New returns the backend. It is also a motion.Checker and a motion.Switcher.
 func New() motion.Backend {
 	return driver.New(driver.Kind{
-		Dialect: gcode.GRBL,
-		Stores:  []gcode.Word{{Letter: 'G', Value: 10}, {Letter: 'G', Value: 28.1}, {Letter: 'G', Value: 30.1}},
+		Stores: []gcode.Word{{Letter: 'G', Value: 10}, {Letter: 'G', Value: 28.1}, {Letter: 'G', Value: 30.1}},
 		Speak: func(port *link.Link, config motion.Config) driver.Firmware {
 			return &controller{link: port, config: config, writer: gcode.NewWriter(gcode.GRBL, driver.GCode(config)), settings: map[int]float64{}}
 		},
@@ -166,7 +165,7 @@ func (c *controller) checkUndisturbed(ctx context.Context) error {
 	}
 	at, err := c.position(ctx)
 	if at != before && err == nil || c.status.name() == "Alarm" {
-		return driver.Restarted()
+		return driver.ErrRestarted
 	}
 	return err
 }
@@ -189,7 +188,7 @@ func (c *controller) position(ctx context.Context) (motion.Point, error) {
 			return motion.Point{}, err
 		}
 	}
-	return motion.Point{}, driver.Miscounted()
+	return motion.Point{}, driver.ErrMiscounted
 }
 
 func (c *controller) work() motion.Point {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lodestone/plugins/internal/driver"
+	"lodestone/plugins/internal/limits"
 	"lodestone/plugins/internal/link"
 )
 
@@ -109,7 +110,7 @@ func (c *controller) brake(ctx context.Context) error {
 	if !(seconds > 0 && seconds < longestSeconds) { // SwitchOff may be given no speeds
 		seconds = longestSeconds
 	}
-	deadline := time.Now().Add(reportTime + c.atLeast(driver.Seconds(seconds)))
+	deadline := time.Now().Add(reportTime + c.atLeast(limits.Duration(seconds)))
 	var reports []status
 	for request := feedHold + "?"; time.Now().Before(deadline); request = "?" {
 		if err := c.link.Write(request); err != nil {

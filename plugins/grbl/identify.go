@@ -70,7 +70,7 @@ func (c *controller) readBuild(ctx context.Context) error {
 	return err
 }
 
-// Dialect implements driver.Variant. The faster feed goes only to a firmware that is known to need it.
+// Dialect gives the faster feed only to a firmware that is known to need it.
 func (c *controller) Dialect() gcode.Dialect {
 	if c.flavour == classic && strings.HasPrefix(c.banner, "Grbl 1.1") && strings.Contains(c.build, buildCoreXY) {
 		return gcode.GRBL

@@ -77,7 +77,7 @@ func (w *window) take(r reply) error {
 		w.reported = new(outputsAfter([]string{r.text}))
 	case replyOK:
 		if oldest.modes != nil && w.reported == nil {
-			return fmt.Errorf("the magnet's command is not confirmed: %w", driver.Miscounted())
+			return fmt.Errorf("the magnet's command is not confirmed: %w", driver.ErrMiscounted)
 		}
 		if oldest.modes != nil && !w.reported.agrees(*oldest.modes) {
 			return errors.New("the controller took the magnet's command, but did not switch the output; " +

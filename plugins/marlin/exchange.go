@@ -170,7 +170,7 @@ func (e *exchange) take(r reply) error {
 func (e *exchange) rewind(number int) error {
 	index := number - e.first
 	if index < 0 || index > len(e.lines) {
-		return driver.Restarted()
+		return driver.ErrRestarted
 	}
 	if e.resends++; e.resends > maxResends {
 		return errNoisy

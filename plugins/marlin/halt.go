@@ -190,7 +190,7 @@ func (c *controller) switchOff(ctx context.Context) error {
 	return err
 }
 
-// Release implements driver.Releaser. It leaves Z held, which may carry the magnet.
+// Release lets the motors go. It leaves Z held, which may carry the magnet.
 func (c *controller) Release(ctx context.Context) error {
 	_, err := c.ask(ctx, "M84 X Y")
 	return err

@@ -18,8 +18,7 @@ import (
 func New() motion.Backend {
 	foundBaud := new(int)
 	return driver.New(driver.Kind{
-		Dialect: gcode.Marlin,
-		Stores:  []gcode.Word{{Letter: 'M', Value: 500}},
+		Stores: []gcode.Word{{Letter: 'M', Value: 500}},
 		Speak: func(port *link.Link, config motion.Config) driver.Firmware {
 			return &controller{link: port, config: config, writer: gcode.NewWriter(gcode.Marlin, driver.GCode(config)), foundBaud: foundBaud}
 		},
@@ -48,6 +47,8 @@ type controller struct {
 	unacked    []string
 	miscounted bool // so unacked is unsure
 }
+
+func (*controller) Dialect() gcode.Dialect { return gcode.Marlin }
 
 func (c *controller) answerTime() time.Duration { return driver.Timeout(c.config, answerSeconds) }
 

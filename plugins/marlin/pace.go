@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"lodestone/internal/machine/gcode"
-	"lodestone/plugins/internal/driver"
 	"lodestone/plugins/internal/limits"
 	"lodestone/plugins/motion"
 )
@@ -33,7 +32,7 @@ func pace(config motion.Config, from motion.Point, lines []string) map[int]time.
 		}
 		if done := len(path) - plannedMoves; done > 0 {
 			seconds, _ := machine.Drag(from, path[:done+1], firstMoveSeconds)
-			due[i] = driver.Seconds(seconds)
+			due[i] = limits.Duration(seconds)
 		}
 		if words := gcode.Words(line); len(words) == 3 {
 			path = append(path, motion.Point{X: words[1].Value, Y: words[2].Value})

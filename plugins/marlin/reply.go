@@ -58,7 +58,7 @@ func parse(line string) reply {
 	case line == "ok", strings.HasPrefix(line, "ok "):
 		return reply{kind: replyOK}
 	case strings.HasSuffix(line, "start") && !has(" "): // perhaps after the noise of a restart
-		return reply{kind: replyStart, fault: driver.Restarted()}
+		return reply{kind: replyStart, fault: driver.ErrRestarted}
 	case has("busy: paused"):
 		return reply{fault: errors.New("the controller is paused; press its button, and leave it to Lodestone")}
 	case has("busy:"):

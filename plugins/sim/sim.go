@@ -4,8 +4,8 @@ package sim
 import (
 	"context"
 	"fmt"
-	"time"
 
+	"lodestone/internal/sys/sleep"
 	"lodestone/physical"
 	"lodestone/plugins/internal/limits"
 	"lodestone/plugins/motion"
@@ -70,21 +70,11 @@ func (s *simulator) Close(context.Context) error {
 }
 
 func (s *simulator) move(ctx context.Context, to motion.Point, seconds float64) error {
-	if !s.open {
-		return fmt.Errorf("%w: the simulator is not open", motion.ErrRefused)
+	if err := limits.Admit(ctx, s.open); err != nil {
+		return err
 	}
-	if err := ctx.Err(); err != nil {
-		return fmt.Errorf("%w: stopped before it began: %w", motion.ErrRefused, err)
-	}
-	if s.config.TimeScale > 0 {
-		const longestSeconds = 1e9 // within a Duration
-		timer := time.NewTimer(time.Duration(min(seconds/s.config.TimeScale, longestSeconds) * float64(time.Second)))
-		defer timer.Stop()
-		select {
-		case <-timer.C:
-		case <-ctx.Done():
-			return fmt.Errorf("stopped on request: %w", ctx.Err())
-		}
+	if scale := s.config.TimeScale; scale > 0 && sleep.For(ctx, limits.Duration(seconds/scale)) != nil {
+		return fmt.Errorf("stopped on request: %w", ctx.Err())
 	}
 	s.head = to
 	return nil

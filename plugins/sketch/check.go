@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"lodestone/plugins/internal/driver"
 	"lodestone/plugins/motion"
 )
 
@@ -15,14 +16,11 @@ func (b *backend) Check(ctx context.Context, config motion.Config) ([]motion.Fin
 	d := b.dialect
 	findings := []motion.Finding{{Message: b.name() + " answers on " + config.Port}}
 	if !d.canBeAsked() && b.greeting == "" {
-		findings[0] = motion.Finding{
-			Severity: motion.Warning, Message: config.Port + " opens, but only a move can show that the firmware is there",
-			Fix: "run `lodestone doctor --move`",
-		}
+		findings = driver.Warning(config.Port+" opens, but only a move can show that the firmware is there", "run `lodestone doctor --move`")
 	}
 	warnIf := func(lacking bool, message, fix string) {
 		if lacking {
-			findings = append(findings, motion.Finding{Severity: motion.Warning, Message: message, Fix: fix})
+			findings = append(findings, driver.Warning(message, fix)...)
 		}
 	}
 	lateMagnet := "the magnet goes off at once, if the firmware reads commands while it moves"

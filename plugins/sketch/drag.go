@@ -11,14 +11,14 @@ import (
 )
 
 func (b *backend) Travel(ctx context.Context, to motion.Point) error {
-	if err := driver.Admit(ctx, b.ready); err != nil {
+	if err := limits.Admit(ctx, b.ready); err != nil {
 		return err
 	}
 	if _, err := b.limits.Travel(b.head, to); err != nil {
 		return err
 	}
 	if b.untried {
-		seconds := allowance(b.moves([]motion.Point{b.head, to}, false), 0) + marginSeconds
+		seconds := allowance(b.moves([]motion.Point{b.head, to}, false), 0) + driver.MarginSeconds
 		if err := b.call(ctx, seconds, func(ctx context.Context) error { return b.tryPlaces(ctx, to) }); err != nil {
 			return err
 		}
@@ -35,7 +35,7 @@ func (b *backend) travel(ctx context.Context, to motion.Point) error {
 }
 
 func (b *backend) Drag(ctx context.Context, path []motion.Point) error {
-	if err := driver.Admit(ctx, b.ready); err != nil {
+	if err := limits.Admit(ctx, b.ready); err != nil {
 		return err
 	}
 	if _, err := b.limits.Drag(b.head, path, b.config.GrabSeconds); err != nil {
@@ -55,7 +55,7 @@ func (b *backend) Drag(ctx context.Context, path []motion.Point) error {
 		if err := b.carry(ctx, moves); err != nil {
 			return err
 		}
-		return b.controller.pause(ctx, driver.Seconds(b.config.ReleaseSeconds))
+		return b.controller.pause(ctx, limits.Duration(b.config.ReleaseSeconds))
 	})
 }
 
@@ -63,7 +63,7 @@ func (b *backend) Drag(ctx context.Context, path []motion.Point) error {
 func (b *backend) carry(ctx context.Context, moves []move) error {
 	if limit := b.config.MaxOnSeconds; limit > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, driver.Seconds(limit), fmt.Errorf(
+		ctx, cancel = context.WithTimeoutCause(ctx, limits.Duration(limit), fmt.Errorf(
 			"the drag was still going after magnet.max_on_s, %g s; compare the firmware's speeds with the machine file's", limit))
 		defer cancel()
 	}
@@ -71,7 +71,7 @@ func (b *backend) carry(ctx context.Context, moves []move) error {
 	if err := b.confirm(ctx, b.dialect.on...); err != nil {
 		return err
 	}
-	if err := b.controller.pause(ctx, driver.Seconds(b.config.GrabSeconds)); err != nil {
+	if err := b.controller.pause(ctx, limits.Duration(b.config.GrabSeconds)); err != nil {
 		return err
 	}
 	if err := b.follow(ctx, moves); err != nil {
@@ -122,7 +122,7 @@ func (b *backend) follow(ctx context.Context, moves []move) error {
 // question is held back until the move should be nearly over: until then, a halt switches the magnet off at once.
 func (b *backend) awaitRest(ctx context.Context, m move) (*motion.Point, error) {
 	if b.magnetOn && !b.dialect.stop.exists() && b.dialect.busy == nil {
-		if err := b.controller.pause(ctx, driver.Seconds(m.seconds-replySeconds)); err != nil {
+		if err := b.controller.pause(ctx, limits.Duration(m.seconds-replySeconds)); err != nil {
 			return nil, err
 		}
 	}
@@ -138,5 +138,5 @@ func (b *backend) queues() bool {
 
 // allowance returns how many seconds moves and pauses may take.
 func allowance(moves []move, pauseSeconds float64) float64 {
-	return slowdown*(seconds(moves)+replySeconds*float64(len(moves))+pauseSeconds) + marginSeconds
+	return driver.Slowdown*(seconds(moves)+replySeconds*float64(len(moves))+pauseSeconds) + driver.MarginSeconds
 }

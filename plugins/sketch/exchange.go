@@ -61,7 +61,7 @@ func (c *controller) next(ctx context.Context, timer <-chan time.Time) (string, 
 func (c *controller) unexpected(line string) error {
 	switch {
 	case c.greeting.matches(line):
-		return driver.Restarted()
+		return driver.ErrRestarted
 	case c.failure.matches(line):
 		return fmt.Errorf("the controller said %.100q", line)
 	}

@@ -1,6 +1,7 @@
 package sketch
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -51,12 +52,9 @@ func (o *options) flag(key string) bool {
 }
 
 func (o *options) lineEnd() string {
-	end := o.take("line_end")
-	if !slices.Contains([]string{"", "\n", "\r", "\r\n"}, end) {
+	end := cmp.Or(o.take("line_end"), "\n")
+	if !slices.Contains([]string{"\n", "\r", "\r\n"}, end) {
 		o.fail("line_end", `is %.40q: it must be "\n", "\r" or "\r\n"`, end)
-	}
-	if end == "" {
-		return "\n"
 	}
 	return end
 }

@@ -43,12 +43,10 @@ type user struct {
 	hear  func(line string) // must not block
 }
 
-type dialer func(context.Context) (*link.Link, error)
-
 var errReopened = errors.New("the controller's port is being opened again")
 
 // join opens the port unless it is open. With reopen it does so anyway, and the other user finds it lost.
-func (b *Board) join(ctx context.Context, port string, dial dialer, reopen bool, hear func(string)) (*user, error) {
+func (b *Board) join(ctx context.Context, port string, dial link.Opener, reopen bool, hear func(string)) (*user, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if c := b.current; c != nil && c.alive.Err() == nil && c.port != port {

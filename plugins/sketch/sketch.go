@@ -10,18 +10,11 @@ import (
 	"lodestone/internal/sys/sleep"
 	"lodestone/plugins/internal/driver"
 	"lodestone/plugins/internal/limits"
+	"lodestone/plugins/internal/link"
 	"lodestone/plugins/motion"
 )
 
-const (
-	// A call may take slowdown times as long as expected, and marginSeconds more.
-	slowdown      = 4
-	marginSeconds = 5
-	replySeconds  = 0.05 // to send a command and read its reply, at 9600 baud
-
-	homingSpeedMMS      = 5 // the slowest that is waited for
-	homingMarginSeconds = 30
-)
+const replySeconds = 0.05 // to send a command and read its reply, at 9600 baud
 
 // NewBackend returns a backend for one session. It is also a motion.Checker and a motion.Switcher.
 func (b *Board) NewBackend() motion.Backend { return &backend{board: b} }
@@ -31,7 +24,7 @@ type backend struct {
 	config     motion.Config
 	dialect    *dialect
 	limits     limits.Limits
-	dial       dialer
+	dial       link.Opener
 	controller *controller
 	greeting   string
 
@@ -51,13 +44,13 @@ func (b *backend) Open(ctx context.Context, config motion.Config) (motion.Info, 
 		return motion.Info{}, err
 	}
 	b.limits, b.untried = machine, mayTakeDistances(config, b.dialect)
-	if err := sleep.For(ctx, driver.Seconds(config.ReleaseSeconds)); err != nil { // for a servo to come down
+	if err := sleep.For(ctx, limits.Duration(config.ReleaseSeconds)); err != nil { // for a servo to come down
 		return motion.Info{}, fmt.Errorf("stopped on request: %w", err)
 	}
 	if config.Home {
 		err = b.home(ctx)
 	} else {
-		err = b.call(ctx, marginSeconds, func(ctx context.Context) error { return b.confirm(ctx, b.dialect.zero) })
+		err = b.call(ctx, driver.MarginSeconds, func(ctx context.Context) error { return b.confirm(ctx, b.dialect.zero) })
 	}
 	b.ready = err == nil
 	return motion.Info{Controller: b.name(), Head: b.head}, err
@@ -75,11 +68,11 @@ func (b *backend) SwitchOff(ctx context.Context, config motion.Config) error {
 }
 
 func (b *backend) Home(ctx context.Context) (motion.Point, error) {
-	if err := driver.Admit(ctx, b.ready); err != nil {
+	if err := limits.Admit(ctx, b.ready); err != nil {
 		return motion.Point{}, err
 	}
 	if !b.config.Home {
-		return motion.Point{}, fmt.Errorf("%w: the machine file says backend.home = false", motion.ErrRefused)
+		return motion.Point{}, driver.ErrNoHoming
 	}
 	err := b.home(ctx)
 	return b.head, err
@@ -87,7 +80,7 @@ func (b *backend) Home(ctx context.Context) (motion.Point, error) {
 
 func (b *backend) home(ctx context.Context) error {
 	spanMM := b.config.Max.X - b.config.Min.X + b.config.Max.Y - b.config.Min.Y
-	return b.call(ctx, homingMarginSeconds+spanMM/homingSpeedMMS, func(ctx context.Context) error {
+	return b.call(ctx, driver.HomingMarginSeconds+spanMM/driver.HomingSpeedMMS, func(ctx context.Context) error {
 		place, err := b.controller.send(ctx, b.dialect.home, b.dialect.wait)
 		b.head, b.guessed = *cmp.Or(place, &b.dialect.offset), place == nil
 		return err

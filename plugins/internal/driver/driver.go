@@ -22,7 +22,7 @@ type Driver struct {
 	config   motion.Config
 	limits   limits.Limits
 	writer   *gcode.Writer
-	dial     func(context.Context) (*link.Link, error)
+	dial     link.Opener
 	link     *link.Link
 	firmware Firmware
 
@@ -54,10 +54,7 @@ func (d *Driver) Open(ctx context.Context, config motion.Config) (motion.Info, e
 	if err != nil {
 		return motion.Info{}, d.interrupt(ctx, err)
 	}
-	if variant, ok := d.firmware.(Variant); ok {
-		d.writer = gcode.NewWriter(variant.Dialect(), GCode(config))
-	}
-	d.ready = true
+	d.writer, d.ready = gcode.NewWriter(d.firmware.Dialect(), GCode(config)), true
 	return motion.Info{Controller: name, Head: d.head}, nil
 }
 
@@ -68,9 +65,6 @@ func (d *Driver) Check(ctx context.Context, config motion.Config) ([]motion.Find
 		return nil, err
 	}
 	findings, err := d.firmware.Check(ctx)
-	if err == nil && config.Fix {
-		findings, err = d.fix(ctx, findings)
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -108,8 +102,7 @@ func (d *Driver) connect(ctx context.Context, config motion.Config) (string, err
 	if err != nil {
 		return "", err
 	}
-	*d = Driver{kind: d.kind, config: config, limits: machine, writer: gcode.NewWriter(d.kind.Dialect, GCode(config))}
-	d.dial = link.Redialer(ctx, config.Port, config.Baud)
+	*d = Driver{kind: d.kind, config: config, limits: machine, dial: link.Redialer(ctx, config.Port, config.Baud)}
 	name, err := d.redial(ctx)
 	if errors.Is(err, ErrHomeFirst) { // Home and Prepare switch the magnet off, or fail
 		return name, nil
@@ -177,9 +170,9 @@ func (d *Driver) Close(ctx context.Context) error {
 
 // releaseMotors lets a person push a head that is not parked. Where that fails they can still cut the power.
 func (d *Driver) releaseMotors(ctx context.Context) {
-	if releaser, ok := d.firmware.(Releaser); ok && d.unparked && d.gaveUp.IsZero() {
+	if d.firmware != nil && d.unparked && d.gaveUp.IsZero() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), Timeout(d.config, 1))
 		defer cancel()
-		_ = releaser.Release(ctx)
+		_ = d.firmware.Release(ctx)
 	}
 }

@@ -30,7 +30,7 @@ func (d *Driver) interrupt(ctx context.Context, cause error) error {
 	switch err := d.halt(ctx); {
 	case err != nil && d.magnetOn:
 		return motion.WithMagnetOn(cause)
-	case wasOn && gcode.UsesLetter(d.config.MagnetOff, 'Z') && (errors.Is(cause, errRestarted) || d.link != port):
+	case wasOn && gcode.UsesLetter(d.config.MagnetOff, 'Z') && (errors.Is(cause, ErrRestarted) || d.link != port):
 		return motion.WithMagnetOn(fmt.Errorf("%w. After a restart it takes the magnet's height for Z0: lower it by hand", cause))
 	}
 	return cause

@@ -10,27 +10,31 @@ import (
 	"lodestone/plugins/motion"
 )
 
+// What every hardware backend allows a controller.
 const (
-	// A call may take slowdown times as long as expected, and marginSeconds more.
-	slowdown      = 4
-	marginSeconds = 5
+	// A call may take Slowdown times as long as expected, and MarginSeconds more.
+	Slowdown      = 4
+	MarginSeconds = 5
 
 	// Homing searches at the controller's own rate. GRBL's is 8 mm/s as it comes.
-	homingSpeedMMS      = 5
-	homingMarginSeconds = 30
+	HomingSpeedMMS      = 5
+	HomingMarginSeconds = 30
 	longestHomingMM     = 2000
 
 	// ArrivedMM allows for the rounding of a position to whole motor steps.
 	ArrivedMM = 0.25
 )
 
+// ErrNoHoming refuses to home a machine that has no switches.
+var ErrNoHoming = fmt.Errorf("%w: the machine file says backend.home = false", motion.ErrRefused)
+
 // Home implements motion.Backend.
 func (d *Driver) Home(ctx context.Context) (motion.Point, error) {
-	if err := d.admit(ctx); err != nil {
+	if err := limits.Admit(ctx, d.ready); err != nil {
 		return motion.Point{}, err
 	}
 	if !d.config.Home {
-		return motion.Point{}, fmt.Errorf("%w: the machine file says backend.home = false", motion.ErrRefused)
+		return motion.Point{}, ErrNoHoming
 	}
 	if err := d.home(ctx); err != nil {
 		return motion.Point{}, d.interrupt(ctx, err)
@@ -40,14 +44,14 @@ func (d *Driver) Home(ctx context.Context) (motion.Point, error) {
 
 func (d *Driver) home(ctx context.Context) (err error) {
 	span := physical.Point(d.config.Max).Sub(physical.Point(d.config.Min))
-	seconds := homingMarginSeconds + min(span.X+span.Y, longestHomingMM)/homingSpeedMMS
+	seconds := HomingMarginSeconds + min(span.X+span.Y, longestHomingMM)/HomingSpeedMMS
 	d.head, err = d.firmware.Home(ctx, Timeout(d.config, seconds))
 	return err
 }
 
 // Travel implements motion.Backend.
 func (d *Driver) Travel(ctx context.Context, to motion.Point) error {
-	if err := d.admit(ctx); err != nil {
+	if err := limits.Admit(ctx, d.ready); err != nil {
 		return err
 	}
 	seconds, err := d.limits.Travel(d.head, to)
@@ -61,7 +65,7 @@ func (d *Driver) Travel(ctx context.Context, to motion.Point) error {
 }
 
 func (d *Driver) travel(ctx context.Context, to motion.Point, seconds float64) error {
-	if err := d.admit(ctx); err != nil {
+	if err := limits.Admit(ctx, d.ready); err != nil {
 		return err
 	}
 	d.writer.SetHead(physical.Point(d.shift(d.head)))
@@ -70,7 +74,7 @@ func (d *Driver) travel(ctx context.Context, to motion.Point, seconds float64) e
 
 // Drag implements motion.Backend.
 func (d *Driver) Drag(ctx context.Context, path []motion.Point) error {
-	if err := d.admit(ctx); err != nil {
+	if err := limits.Admit(ctx, d.ready); err != nil {
 		return err
 	}
 	grab, release := d.writer.PauseSeconds()
@@ -90,7 +94,7 @@ func (d *Driver) Drag(ctx context.Context, path []motion.Point) error {
 		var cancel context.CancelCauseFunc
 		ctx, cancel = context.WithCancelCause(ctx)
 		defer cancel(nil)
-		coil := time.AfterFunc(Seconds(limit), func() {
+		coil := time.AfterFunc(limits.Duration(limit), func() {
 			cancel(fmt.Errorf("the drag was still going after magnet.max_on_s, %g s; "+
 				"run `lodestone doctor` to compare the controller's speeds with the machine file's", limit))
 		})
@@ -100,25 +104,12 @@ func (d *Driver) Drag(ctx context.Context, path []motion.Point) error {
 	return d.run(ctx, job, path[len(path)-1], seconds+release)
 }
 
-func (d *Driver) admit(ctx context.Context) error { return Admit(ctx, d.ready) }
-
-// Admit refuses a call that is stopped already, or whose backend is not ready: open, and with no call interrupted.
-func Admit(ctx context.Context, ready bool) error {
-	if !ready {
-		return fmt.Errorf("%w: the controller is not open, or an earlier call was interrupted", motion.ErrRefused)
-	}
-	if err := ctx.Err(); err != nil {
-		return fmt.Errorf("%w: stopped before it began: %w", motion.ErrRefused, err)
-	}
-	return nil
-}
-
 func (d *Driver) shift(p motion.Point) motion.Point {
 	return motion.Point{X: p.X + d.origin.X, Y: p.Y + d.origin.Y}
 }
 
 func (d *Driver) run(ctx context.Context, job Job, to motion.Point, seconds float64) error {
-	job.Timeout = Timeout(d.config, slowdown*seconds+marginSeconds)
+	job.Timeout = Timeout(d.config, Slowdown*seconds+MarginSeconds)
 	d.magnetOn, d.unparked = job.Grab != nil, true
 	at, err := d.firmware.Run(ctx, job)
 	if err == nil && limits.Distance(at, d.shift(to)) > ArrivedMM {

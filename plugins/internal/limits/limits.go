@@ -3,8 +3,10 @@
 package limits
 
 import (
+	"context"
 	"fmt"
 	"math"
+	"time"
 
 	"lodestone/physical"
 	"lodestone/plugins/motion"
@@ -28,6 +30,17 @@ func New(c motion.Config) (Limits, error) {
 		AccelerationMMS2: c.AccelerationMMS2, JunctionDeviationMM: c.JunctionDeviationMM,
 		CoreXY: c.CoreXY, DragAccelerationMMS2: c.DragAccelerationMMS2, StopsAtCorners: c.StopsAtCorners,
 	}}, nil
+}
+
+// Admit refuses a call that is stopped already, or whose backend is not ready: open, and with no call interrupted.
+func Admit(ctx context.Context, ready bool) error {
+	if !ready {
+		return refuse("the controller is not open, or an earlier call was interrupted")
+	}
+	if err := ctx.Err(); err != nil {
+		return fmt.Errorf("%w: stopped before it began: %w", motion.ErrRefused, err)
+	}
+	return nil
 }
 
 // Travel returns the seconds that a travel takes, or refuses it.
@@ -80,3 +93,9 @@ func refuse(format string, values ...any) error {
 
 // Distance returns the distance between two points.
 func Distance(a, b motion.Point) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
+
+// Duration converts seconds, without overflow.
+func Duration(seconds float64) time.Duration {
+	const longest = 1e8
+	return time.Duration(min(seconds, longest) * float64(time.Second))
+}

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,8 +32,11 @@ func WithDialer(ctx context.Context, dial Dialer) context.Context {
 	return context.WithValue(ctx, dialerKey{}, dial)
 }
 
-// Redialer returns a function that opens a serial device, or tcp://host:port, each time it is called.
-func Redialer(ctx context.Context, port string, baud int) func(context.Context) (*Link, error) {
+// Opener opens a port each time it is called.
+type Opener func(context.Context) (*Link, error)
+
+// Redialer returns the opener of a serial device, or of tcp://host:port.
+func Redialer(ctx context.Context, port string, baud int) Opener {
 	standIn, _ := ctx.Value(dialerKey{}).(Dialer)
 	return func(ctx context.Context) (*Link, error) {
 		if standIn == nil {
@@ -71,10 +75,7 @@ func dialTCP(ctx context.Context, address string) (*Link, error) {
 }
 
 func dialSerial(device string, baud int) (*Link, error) {
-	if baud == 0 {
-		baud = defaultBaud
-	}
-	port, err := serial.Open(device, &serial.Mode{BaudRate: baud})
+	port, err := serial.Open(device, &serial.Mode{BaudRate: cmp.Or(baud, defaultBaud)})
 	if err != nil {
 		return nil, fmt.Errorf("cannot open %s (%w); %s", device, err, serialAdvice(err))
 	}

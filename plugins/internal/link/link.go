@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"go.bug.st/serial"
 )
 
 const (
@@ -92,8 +94,6 @@ func (l *Link) Read(ctx context.Context, deadline time.Time) (string, error) {
 	if wait <= 0 {
 		return "", ErrQuiet
 	}
-	timer := time.NewTimer(wait)
-	defer timer.Stop()
 	select {
 	case line, ok := <-l.lines:
 		if !ok {
@@ -101,7 +101,7 @@ func (l *Link) Read(ctx context.Context, deadline time.Time) (string, error) {
 		}
 		l.last = line
 		return line, nil
-	case <-timer.C:
+	case <-time.After(wait):
 		return "", ErrQuiet
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
@@ -138,35 +138,38 @@ func (l *Link) Write(text string) error {
 	if text == "" {
 		return nil
 	}
-	done := make(chan error, 1)
-	go func() { // a serial port has no write deadline
+	err := bounded(func() error {
 		_, err := io.WriteString(l.port, text)
-		done <- err
-	}()
-	timer := time.NewTimer(writeLimit)
-	defer timer.Stop()
-	select {
-	case err := <-done:
-		if err != nil {
-			return lost(err)
-		}
-		return nil
-	case <-timer.C:
-		return lost(errors.New("it takes no more bytes"))
+		return err
+	})
+	if err != nil {
+		return lost(err)
 	}
+	return nil
+}
+
+// SetBaud changes the rate of a serial port without opening it again, which would restart an Arduino. It reports
+// whether the port has such a rate.
+func (l *Link) SetBaud(baud int) bool {
+	port, ok := l.port.(interface{ SetMode(*serial.Mode) error })
+	return ok && port.SetMode(&serial.Mode{BaudRate: baud}) == nil
 }
 
 // Close closes the port. Call it once.
 func (l *Link) Close() {
 	close(l.closed)
-	done := make(chan struct{})
-	go func() { // closing a serial port waits for its unsent bytes
-		defer close(done)
-		_ = l.port.Close()
-	}()
+	_ = bounded(l.port.Close)
+}
+
+// bounded gives up on a call that hangs. A serial port has no write deadline, and closing one waits for its unsent bytes.
+func bounded(call func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- call() }()
 	select {
-	case <-done:
+	case err := <-done:
+		return err
 	case <-time.After(writeLimit):
+		return errors.New("it takes no more bytes")
 	}
 }
 

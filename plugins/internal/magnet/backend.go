@@ -123,7 +123,7 @@ func (b *backend) Drag(ctx context.Context, path []motion.Point) error {
 		return motion.WithMagnetOn(errors.Join(without(motion.ErrRefused, err), offErr))
 	}
 	// Even a stop waits: the next call may move the head.
-	time.Sleep(seconds(b.config.ReleaseSeconds))
+	time.Sleep(limits.Duration(b.config.ReleaseSeconds))
 	return err
 }
 
@@ -148,7 +148,7 @@ func (b *backend) admit(ctx context.Context, path []motion.Point) error {
 func (b *backend) carry(ctx context.Context, path []motion.Point) error {
 	if limit := b.config.MaxOnSeconds; limit > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, seconds(limit), fmt.Errorf("the drag was still going after magnet.max_on_s, %g s; "+
+		ctx, cancel = context.WithTimeoutCause(ctx, limits.Duration(limit), fmt.Errorf("the drag was still going after magnet.max_on_s, %g s; "+
 			"run `lodestone doctor` to compare the controller's speeds with the machine file's", limit))
 		defer cancel()
 	}
@@ -186,11 +186,9 @@ func (b *backend) Close(ctx context.Context) error {
 	return cmp.Or(offErr, err)
 }
 
-func wait(ctx context.Context, forSeconds float64) error {
-	if err := sleep.For(ctx, seconds(forSeconds)); err != nil {
+func wait(ctx context.Context, seconds float64) error {
+	if err := sleep.For(ctx, limits.Duration(seconds)); err != nil {
 		return fmt.Errorf("stopped: %w", err)
 	}
 	return nil
 }
-
-func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

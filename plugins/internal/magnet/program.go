@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lodestone/internal/sys/child"
+	"lodestone/plugins/internal/limits"
 	"lodestone/plugins/motion"
 )
 
@@ -31,7 +32,7 @@ func newProgram(config motion.ProgramMagnet, timeoutFactor float64) (output, err
 			return nil, fmt.Errorf("cannot run magnet.program: %w", err)
 		}
 	}
-	return &program{config, seconds(programSeconds * cmp.Or(timeoutFactor, 1))}, nil
+	return &program{config, limits.Duration(programSeconds * cmp.Or(timeoutFactor, 1))}, nil
 }
 
 // set ends all that the command has started, so that nothing left over can switch the magnet later.

@@ -168,6 +168,6 @@ func (p *Plugin) outcomeOf(result *wire.Result) error {
 		}
 		return errors.New(message)
 	default:
-		return p.lose("it answered without an outcome")
+		return p.process.Lose("it answered without an outcome")
 	}
 }

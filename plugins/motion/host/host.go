@@ -5,13 +5,9 @@ package host
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os/exec"
 	"sync/atomic"
-
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
 	"lodestone/plugins/internal/base"
 	"lodestone/plugins/internal/base/launch"
@@ -21,7 +17,7 @@ import (
 var (
 	// ErrLost marks a plugin that crashed, froze or broke the protocol. Its process is gone, and nothing is known of
 	// the head or the magnet.
-	ErrLost = errors.New("the plugin is lost")
+	ErrLost = launch.ErrLost
 	// ErrNoMotion marks a plugin of another kind.
 	ErrNoMotion = errors.New("it is not a motion plugin")
 )
@@ -60,14 +56,8 @@ func Attach(ctx context.Context, process *launch.Plugin, timeoutFactor float64) 
 func (p *Plugin) describe(ctx context.Context, process *launch.Plugin) error {
 	p.process, p.motion = process, wire.NewMotionClient(process.Conn)
 	description, err := p.motion.Describe(ctx, &wire.DescribeRequest{})
-	switch {
-	case status.Code(err) == codes.Unimplemented:
-		return ErrNoMotion
-	case err != nil:
-		return fmt.Errorf("it does not answer Describe: %w", err)
-	}
 	p.simulated = description.GetSimulated()
-	return nil
+	return launch.Described(err, ErrNoMotion)
 }
 
 // Simulated reports whether the plugin says that it drives no hardware.

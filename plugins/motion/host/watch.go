@@ -6,8 +6,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"google.golang.org/grpc/status"
-
 	"lodestone/plugins/internal/base"
 	"lodestone/plugins/motion"
 	"lodestone/plugins/motion/internal/wire"
@@ -44,7 +42,7 @@ func (p *Plugin) call(ctx context.Context, send func(ctx context.Context, number
 		select {
 		case r := <-replies:
 			if r.err != nil {
-				return nil, p.broken(r.err)
+				return nil, p.process.Broken("it gave no result", r.err)
 			}
 			return r.result, p.outcomeOf(r.result)
 		case <-stop:
@@ -64,26 +62,11 @@ func (p *Plugin) call(ctx context.Context, send func(ctx context.Context, number
 			}
 			config := p.config.Load()
 			if silent >= base.Timeout(5, config.GetTimeoutFactor()) {
-				return nil, p.lose(fmt.Sprintf("it froze, and was killed after %v of silence", silent))
+				return nil, p.process.Lose(fmt.Sprintf("it froze, and was killed after %v of silence", silent))
 			}
 			if stopping >= config.StopLimit() {
-				return nil, p.lose(fmt.Sprintf("it froze, and was killed %v after it was told to stop", stopping))
+				return nil, p.process.Lose(fmt.Sprintf("it froze, and was killed %v after it was told to stop", stopping))
 			}
 		}
 	}
-}
-
-// broken explains a call that ended without a result.
-func (p *Plugin) broken(err error) error {
-	select {
-	case <-p.process.Exited():
-		return p.lose("it crashed or was ended, with " + p.process.Status())
-	case <-time.After(time.Second): // the connection breaks a moment before the exit is known
-		return p.lose("it gave no result: " + status.Convert(err).Message())
-	}
-}
-
-func (p *Plugin) lose(how string) error {
-	p.Kill()
-	return fmt.Errorf("%w: %s%s", ErrLost, how, p.process.LastWords())
 }

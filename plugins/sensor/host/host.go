@@ -21,7 +21,7 @@ import (
 
 var (
 	// ErrLost marks a plugin that crashed, froze or broke the protocol. Its process is gone.
-	ErrLost = errors.New("the plugin is lost")
+	ErrLost = launch.ErrLost
 	// ErrRefused marks settings that the plugin can never work with.
 	ErrRefused = errors.New("refused")
 	// ErrNoSensor marks a plugin of another kind.
@@ -48,13 +48,8 @@ func Start(ctx context.Context, cmd *exec.Cmd, timeoutFactor float64, log *slog.
 	p := &Plugin{timeoutFactor: timeoutFactor}
 	_, err := launch.Start(ctx, cmd, base.Sensor, timeoutFactor, log, func(ctx context.Context, process *launch.Plugin) error {
 		p.process, p.sensor = process, wire.NewSensorClient(process.Conn)
-		switch _, err := p.sensor.Describe(ctx, &wire.DescribeRequest{}); {
-		case status.Code(err) == codes.Unimplemented:
-			return ErrNoSensor
-		case err != nil:
-			return fmt.Errorf("it does not answer Describe: %w", err)
-		}
-		return nil
+		_, err := p.sensor.Describe(ctx, &wire.DescribeRequest{})
+		return launch.Described(err, ErrNoSensor)
 	})
 	if err != nil {
 		return nil, err
@@ -82,7 +77,7 @@ func (p *Plugin) Watch(ctx context.Context, config sensor.Config, take func(Even
 		}
 		event, err := eventOf(message, first, config.Slots)
 		if err != nil {
-			return p.lose(err.Error())
+			return p.process.Lose(err.Error())
 		}
 		if event != (Event{}) { // which is one of a newer protocol
 			take(event)
@@ -92,14 +87,9 @@ func (p *Plugin) Watch(ctx context.Context, config sensor.Config, take func(Even
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case watch.Err() != nil:
-		return p.lose(context.Cause(watch).Error())
+		return p.process.Lose(context.Cause(watch).Error())
 	}
-	select {
-	case <-p.process.Exited():
-		return p.lose("it crashed or was ended, with " + p.process.Status())
-	case <-time.After(time.Second): // the connection breaks a moment before the exit is known
-		return p.lose("its readings ended: " + status.Convert(err).Message())
-	}
+	return p.process.Broken("its readings ended", err)
 }
 
 func eventOf(message *wire.Event, first bool, slots int) (Event, error) {
@@ -140,11 +130,6 @@ func (p *Plugin) ping(ctx context.Context) error {
 	return errors.New("it froze, and was killed")
 }
 
-func (p *Plugin) lose(how string) error {
-	p.process.Kill()
-	return fmt.Errorf("%w: %s%s", ErrLost, how, p.process.LastWords())
-}
-
 // Motion starts a new motion session in a plugin that serves both, and closes the one before. The session's End leaves
 // the process running; its Kill does not.
 func (p *Plugin) Motion(ctx context.Context) (*motionhost.Plugin, error) {
@@ -156,7 +141,7 @@ func (p *Plugin) Motion(ctx context.Context) (*motionhost.Plugin, error) {
 	case codes.Unimplemented:
 		return nil, motionhost.ErrNoMotion
 	case codes.Unavailable:
-		return nil, p.lose("it no longer answers")
+		return nil, p.process.Lose("it no longer answers")
 	default:
 		return nil, fmt.Errorf("it gave no motion session: %s", status.Convert(err).Message())
 	}

@@ -3,8 +3,10 @@ package launch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"os/exec"
 	"sync/atomic"
 	"time"
@@ -12,9 +14,14 @@ import (
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"lodestone/plugins/internal/base"
 )
+
+// ErrLost marks a plugin that crashed, froze or broke the protocol.
+var ErrLost = errors.New("the plugin is lost")
 
 // Plugin is a running plugin of any kind.
 type Plugin struct {
@@ -64,7 +71,7 @@ func Start(ctx context.Context, cmd *exec.Cmd, kind base.Kind, timeoutFactor flo
 	}
 	if err != nil {
 		p.Kill()
-		return nil, fmt.Errorf("%w%s", err, p.LastWords())
+		return nil, fmt.Errorf("%w%s", err, process.output.lastWords())
 	}
 	return p, nil
 }
@@ -82,11 +89,32 @@ func (p *Plugin) connect() error {
 // Exited is closed once the process is gone.
 func (p *Plugin) Exited() <-chan struct{} { return p.process.exited }
 
-// Status waits for the process to end, and says how it did, such as "exit status 2".
-func (p *Plugin) Status() string { return p.process.status() }
+// Lose kills the plugin, and returns the error that says why.
+func (p *Plugin) Lose(how string) error {
+	p.Kill()
+	return fmt.Errorf("%w: %s%s", ErrLost, how, p.process.output.lastWords())
+}
 
-// LastWords returns a clause with what the plugin last printed, to end an error with, or nothing.
-func (p *Plugin) LastWords() string { return p.process.output.lastWords() }
+// Broken is Lose for a call that failed in gRPC. If the process has ended, it says that instead.
+func (p *Plugin) Broken(how string, err error) error {
+	select {
+	case <-p.process.exited:
+		return p.Lose("it crashed or was ended, with " + p.process.status())
+	case <-time.After(time.Second): // the connection breaks a moment before the exit is known
+		return p.Lose(how + ": " + status.Convert(err).Message())
+	}
+}
+
+// Described explains the error of a Describe call, which a plugin of another kind does not have.
+func Described(err, otherKind error) error {
+	switch status.Code(err) {
+	case codes.OK:
+		return nil
+	case codes.Unimplemented:
+		return otherKind
+	}
+	return fmt.Errorf("it does not answer Describe: %w", err)
+}
 
 // End closes the plugin's standard input, as the host's death would, and waits for it to exit. A plugin that does
 // not is killed, and the error says so. No process or socket is left.
@@ -105,5 +133,5 @@ func (p *Plugin) End(limit time.Duration) error {
 func (p *Plugin) Kill() {
 	p.process.kill()
 	p.client.Kill() // which would block on a frozen process
-	p.process.release()
+	_ = os.RemoveAll(p.process.socketDir)
 }

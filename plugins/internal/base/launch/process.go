@@ -90,8 +90,6 @@ func (p *process) kill() {
 	}
 }
 
-func (p *process) release() { _ = os.RemoveAll(p.socketDir) }
-
 func (p *process) gaveNoHandshake() bool { return p.ID() != "" && !p.output.shookHands.Load() }
 
 // status says how the process ended, such as "exit status 2". It waits for that.
