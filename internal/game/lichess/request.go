@@ -11,7 +11,6 @@ import (
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
 	"lodestone/internal/game/lichess/api"
-	"lodestone/internal/game/lichess/online"
 	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/player"
 )
@@ -72,7 +71,7 @@ func (r Request) Check() error {
 	return nil
 }
 
-func (r Request) offer() (offer online.Request, err error) {
+func (r Request) offer() (offer api.Offer, err error) {
 	if r.Kind == Challenge {
 		if offer.Friend, offer.Level = strings.TrimPrefix(strings.TrimSpace(r.Friend), "@"), r.Level; offer.Friend == "" && r.Level == 0 {
 			return offer, errors.New("name a friend to challenge, or a level of the Lichess computer from 1 to 8")

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"net/http"
 	"strings"
 	"time"
 )
@@ -13,7 +12,7 @@ type Account struct{ ID, Name, Title string }
 // Account asks whose the token is. It fails with ErrBot for an account that the Board API refuses.
 func (c *Client) Account(ctx context.Context) (Account, error) {
 	var answer struct{ ID, Username, Title text }
-	if err := c.call(ctx, request{path: "/api/account"}, &answer); err != nil {
+	if err := c.call(ctx, request{route: "GET /api/account"}, &answer); err != nil {
 		return Account{}, err
 	}
 	account := Account{string(answer.ID), string(answer.Username), string(answer.Title)}
@@ -62,11 +61,11 @@ func (c *Client) Grant(ctx context.Context) (Grant, error) {
 		UserID, Scopes text
 		Expires        int64
 	}
-	r := request{method: http.MethodPost, path: "/api/token/test", plain: c.token.Secret(), anonymous: true}
+	r := request{route: "POST /api/token/test", plain: c.Token(), anonymous: true}
 	if err := c.call(ctx, r, &answer); err != nil {
 		return Grant{}, err
 	}
-	found := answer[c.token.Secret()]
+	found := answer[c.Token()]
 	if found == nil {
 		return Grant{}, ErrExpired
 	}
@@ -79,5 +78,5 @@ func (c *Client) Grant(ctx context.Context) (Grant, error) {
 
 // Revoke makes the token useless.
 func (c *Client) Revoke(ctx context.Context) error {
-	return c.call(ctx, request{method: http.MethodDelete, path: "/api/token"}, nil)
+	return c.call(ctx, request{route: "DELETE /api/token"}, nil)
 }

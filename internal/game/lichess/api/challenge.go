@@ -3,11 +3,8 @@ package api
 import (
 	"context"
 	"errors"
-	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -27,7 +24,7 @@ var ErrDeclined = errors.New("the challenge was declined or withdrawn")
 // Seek looks for an opponent. A real-time seek lasts only as long as the call, which returns nil when the seek was
 // matched or has lapsed: only the event stream says which. A correspondence seek is posted, and stays.
 func (c *Client) Seek(ctx context.Context, terms Terms) error {
-	r := request{method: http.MethodPost, path: "/api/board/seek", form: terms.form("time", "increment", time.Minute)}
+	r := request{route: "POST /api/board/seek", form: terms.form("time", "increment", time.Minute)}
 	if !terms.RealTime() {
 		return c.call(ctx, r, nil)
 	}
@@ -43,25 +40,13 @@ func (c *Client) ChallengeComputer(ctx context.Context, level int, terms Terms) 
 	form := terms.challengeForm()
 	form.Del("rated")
 	form.Set("level", strconv.Itoa(level))
-	return c.call(ctx, request{method: http.MethodPost, path: "/api/challenge/ai", form: form}, nil)
-}
-
-// CheckFriend says why a name cannot be challenged, if it cannot.
-func CheckFriend(name string) error {
-	if slices.Contains([]string{"ai", "open"}, strings.ToLower(name)) { // these paths mean something else
-		return badTerms(name + " is not a player")
-	}
-	_, err := route("%s", name)
-	return err
+	return c.call(ctx, request{route: "POST /api/challenge/ai", form: form}, nil)
 }
 
 // Challenge offers a friend a game, and tells made its id, which the game will keep. A real-time challenge is kept
 // alive until it is accepted (nil) or declined (ErrDeclined). Any other is posted, and stays.
 func (c *Client) Challenge(ctx context.Context, friend string, terms Terms, made func(id string)) error {
-	if err := CheckFriend(friend); err != nil {
-		return err
-	}
-	r := request{method: http.MethodPost, path: "/api/challenge/" + friend, pattern: "/api/challenge/%s", form: terms.challengeForm()}
+	r := request{route: "POST /api/challenge/%s", names: []string{friend}, form: terms.challengeForm()}
 	var answer struct{ ID, Done text }
 	if !terms.RealTime() {
 		err := c.call(ctx, r, &answer)
@@ -92,7 +77,7 @@ func (c *Client) Challenge(ctx context.Context, friend string, terms Terms, made
 // Challenges asks for those that wait for an answer: to the account, and from it. Rematch offers are not among them.
 func (c *Client) Challenges(ctx context.Context) (incoming, outgoing []Challenge, err error) {
 	var answer struct{ In, Out []wireChallenge }
-	err = c.call(ctx, request{path: "/api/challenge", scope: ScopeChallenges}, &answer)
+	err = c.call(ctx, request{route: "GET /api/challenge", scope: ScopeChallenges}, &answer)
 	for _, w := range answer.In {
 		incoming = append(incoming, w.challenge(wireCompat{}))
 	}
@@ -104,15 +89,15 @@ func (c *Client) Challenges(ctx context.Context) (incoming, outgoing []Challenge
 
 // Accept takes a challenge up.
 func (c *Client) Accept(ctx context.Context, id string) error {
-	return c.post(ctx, nil, "/api/challenge/%s/accept", id)
+	return c.post(ctx, "/api/challenge/%s/accept", id, nil)
 }
 
 // Decline turns a challenge down.
 func (c *Client) Decline(ctx context.Context, id string, reason DeclineReason) error {
-	return c.post(ctx, url.Values{"reason": {string(reason)}}, "/api/challenge/%s/decline", id)
+	return c.post(ctx, "/api/challenge/%s/decline", id, url.Values{"reason": {string(reason)}})
 }
 
 // Cancel withdraws a challenge of ours. If it has just been accepted, this aborts its game.
 func (c *Client) Cancel(ctx context.Context, id string) error {
-	return c.post(ctx, nil, "/api/challenge/%s/cancel", id)
+	return c.post(ctx, "/api/challenge/%s/cancel", id, nil)
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -49,19 +50,13 @@ func startOf(variant, fen text) (rules.Position, error) {
 	return start, nil
 }
 
-// checkPlayable judges a game or a challenge. Compatible is the server's own verdict, if it gave one.
-func checkPlayable(variant, fen, speed text, compatible *bool) error {
-	if _, err := startOf(variant, fen); err != nil {
-		return err
+// checkPlayable is startOf for a game that the account would play. Compatible is the server's own verdict, if it gave one.
+func checkPlayable(variant, fen, speed text, compatible *bool) (rules.Position, error) {
+	start, err := startOf(variant, fen)
+	if err == nil && (speed == "bullet" || speed == "ultraBullet" || compatible != nil && !*compatible) {
+		err = &UnplayableError{DeclineTooFast, fmt.Sprintf("Lichess does not allow this %s game on a board, as it is too fast", speed)}
 	}
-	return checkSpeed(speed, compatible)
-}
-
-func checkSpeed(speed text, compatible *bool) error {
-	if speed == "bullet" || speed == "ultraBullet" || compatible != nil && !*compatible {
-		return &UnplayableError{DeclineTooFast, fmt.Sprintf("Lichess does not allow this %s game on a board, as it is too fast", speed)}
-	}
-	return nil
+	return start, err
 }
 
 func colourOf(name text) physical.Colour {
@@ -89,16 +84,9 @@ func (w wirePlayer) player() Player {
 	if w.User != nil {
 		w.ID, w.Name, w.Title = w.User.ID, w.User.Name, w.User.Title
 	}
-	p := Player{ID: string(w.ID), Title: string(w.Title), Rating: w.Rating, Level: max(w.AI, w.AILevel)}
-	switch {
-	case p.Level > 0:
+	p := Player{ID: string(w.ID), Name: string(cmp.Or(w.Name, w.Username, "Anonymous")), Title: string(w.Title), Rating: w.Rating}
+	if p.Level = max(w.AI, w.AILevel); p.Level > 0 {
 		p.Name = fmt.Sprint("Lichess computer, level ", p.Level)
-	case w.Name != "":
-		p.Name = string(w.Name)
-	case w.Username != "":
-		p.Name = string(w.Username)
-	default:
-		p.Name = "Anonymous"
 	}
 	return p
 }

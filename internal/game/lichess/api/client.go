@@ -42,21 +42,13 @@ type pause struct {
 // Client speaks for one token. It is safe for concurrent use.
 type Client struct {
 	site  *Site
-	token Token
+	token *string       // a pointer, so that no printing or encoding of a client can show it
 	turn  chan struct{} // held for the length of a request. Streams and moves do not wait for it
 
 	mu      sync.Mutex
-	pauses  map[string]pause // by request.kind
+	pauses  map[string]pause // by route
 	owner   Account          // empty until it has been asked for
 	expired bool
-}
-
-// Client returns a client for a token. There is none without one, so nothing can then reach the network.
-func (s *Site) Client(token Token) (*Client, error) {
-	if token.secret == nil {
-		return nil, ErrNoToken
-	}
-	return &Client{site: s, token: token, turn: make(chan struct{}, 1), pauses: map[string]pause{}}, nil
 }
 
 // Expired reports whether the server has refused the token, so that this client sends it no more.
@@ -67,23 +59,17 @@ func (c *Client) Expired() bool {
 }
 
 type request struct {
-	method, path string
-	form         url.Values
-	plain        string // a body in place of the form
-	pattern      string // the path without its ids, if it has any
-	anonymous    bool
-	scope        string // the permission to name if one is missing, when not ScopePlay
+	route     string   // the method and the path, with %s for each name. Each route is one kind of request
+	names     []string // ids or user names
+	form      url.Values
+	plain     string // a body in place of the form
+	anonymous bool
+	scope     string // the permission to name if one is missing, when not ScopePlay
 }
 
-func (r request) kind() string { return cmp.Or(r.pattern, r.path) }
-
-// post sends a form to a path that route fills in, and expects nothing but success.
-func (c *Client) post(ctx context.Context, form url.Values, format string, names ...string) error {
-	path, err := route(format, names...)
-	if err != nil {
-		return err
-	}
-	return c.call(ctx, request{method: http.MethodPost, path: path, pattern: format, form: form}, nil)
+// post sends a form to a path with one id in it, and expects nothing but success.
+func (c *Client) post(ctx context.Context, path, id string, form url.Values) error {
+	return c.call(ctx, request{route: "POST " + path, names: []string{id}, form: form}, nil)
 }
 
 // call makes one request in its turn, and decodes the answer unless that is nil.
@@ -117,6 +103,13 @@ func (c *Client) callNow(ctx context.Context, r request, answer any) error {
 
 // open sends a request, and returns the body of a successful answer.
 func (c *Client) open(ctx context.Context, r request) (io.ReadCloser, error) {
+	method, path, _ := strings.Cut(r.route, " ")
+	for _, name := range r.names {
+		if err := checkName(name); err != nil {
+			return nil, err
+		}
+		path = strings.Replace(path, "%s", name, 1)
+	}
 	if err := c.allowed(r); err != nil {
 		return nil, err
 	}
@@ -124,16 +117,16 @@ func (c *Client) open(ctx context.Context, r request) (io.ReadCloser, error) {
 	if r.plain != "" {
 		body, kind = r.plain, "text/plain"
 	}
-	out, err := http.NewRequestWithContext(ctx, cmp.Or(r.method, http.MethodGet), c.site.URL+r.path, strings.NewReader(body))
+	out, err := http.NewRequestWithContext(ctx, method, c.site.URL+path, strings.NewReader(body))
 	if err != nil {
-		return nil, &RefusedError{Reason: c.token.hide(err.Error())}
+		return nil, &RefusedError{Reason: c.hide(err.Error())}
 	}
 	out.Header.Set("User-Agent", "Lodestone")
 	if body != "" {
 		out.Header.Set("Content-Type", kind)
 	}
 	if !r.anonymous {
-		out.Header.Set("Authorization", "Bearer "+c.token.Secret())
+		out.Header.Set("Authorization", "Bearer "+c.Token())
 	}
 	response, err := c.site.HTTP.Do(out)
 	if err != nil {
@@ -145,14 +138,14 @@ func (c *Client) open(ctx context.Context, r request) (io.ReadCloser, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	delete(c.pauses, r.kind())
+	delete(c.pauses, r.route)
 	return response.Body, nil
 }
 
 func (c *Client) allowed(r request) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch until := c.pauses[r.kind()].until; {
+	switch until := c.pauses[r.route].until; {
 	case c.expired && !r.anonymous:
 		return ErrExpired
 	case time.Now().Before(until):
@@ -173,7 +166,7 @@ func (c *Client) broken(ctx context.Context, err, plain error) error {
 	case is[net.Error](err), errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		cause = plain
 	default: // such as a bad certificate, which its own words explain
-		cause = &LinkError{c.token.hide(err.Error())}
+		cause = &LinkError{c.hide(err.Error())}
 	}
 	if is[*LinkError](cause) || errors.Is(cause, plain) || errors.Is(cause, ErrSilent) {
 		c.site.HTTP.CloseIdleConnections()
@@ -189,7 +182,7 @@ func (c *Client) failure(r request, response *http.Response) error {
 	defer c.mu.Unlock()
 	switch {
 	case status == http.StatusTooManyRequests:
-		return c.pause(r.kind(), response.Header.Get("Retry-After"))
+		return c.pause(r.route, response.Header.Get("Retry-After"))
 	case strings.Contains(strings.ToLower(reason), "missing scope"):
 		return &ScopeError{cmp.Or(r.scope, ScopePlay)}
 	case status == http.StatusUnauthorized && !r.anonymous:
@@ -213,7 +206,7 @@ func (c *Client) errorIn(data []byte) string {
 	}
 	reason := string(answer.Error)
 	_ = json.Unmarshal(answer.Error, &reason)
-	return c.token.hide(reason)
+	return c.hide(reason)
 }
 
 func (c *Client) pause(kind, retryAfter string) error {

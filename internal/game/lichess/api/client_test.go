@@ -21,9 +21,7 @@ func newClient(t *testing.T, url string, transport http.RoundTripper) *Client {
 	t.Helper()
 	site, err := NewSite(url, transport)
 	require.NoError(t, err)
-	token, err := ParseToken(fake.Token)
-	require.NoError(t, err)
-	client, err := site.Client(token)
+	client, err := site.Client(fake.Token)
 	require.NoError(t, err)
 	return client
 }
@@ -37,7 +35,7 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 func TestTheTokenCannotBePrinted(t *testing.T) {
 	client := newClient(t, "http://127.0.0.1", nil)
 	for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%q"} {
-		assert.NotContains(t, fmt.Sprintf(verb+verb, client, client.token), fake.Token)
+		assert.NotContains(t, fmt.Sprintf(verb, client), fake.Token)
 	}
 }
 
@@ -81,7 +79,7 @@ func TestPlainHTTPIsForLoopbackAndNoProxyIsUsed(t *testing.T) {
 	site, err := NewSite("https://lichess.invalid", nil)
 	require.NoError(t, err)
 	assert.Nil(t, site.HTTP.Transport.(*http.Transport).Proxy)
-	_, err = site.Client(Token{})
+	_, err = site.Client("")
 	assert.ErrorIs(t, err, ErrNoToken)
 }
 
@@ -127,5 +125,5 @@ func TestTheEventStreamSkipsWhatItCannotRead(t *testing.T) {
 	}), nil)
 	var events []Event
 	assert.ErrorIs(t, client.StreamEvents(t.Context(), nil, func(e Event) { events = append(events, e) }), ErrClosed)
-	assert.Equal(t, []Event{GameStarted{Game{ID: "last", Opponent: Player{Name: "AB"}}}}, events)
+	assert.Equal(t, []Event{{Game: &Game{ID: "last", Opponent: Player{Name: "AB"}}}}, events)
 }

@@ -34,6 +34,11 @@ type RefusedError struct {
 	Reason string
 }
 
+// refuse is for a request that is never sent.
+func refuse(format string, args ...any) error {
+	return &RefusedError{Reason: fmt.Sprintf(format, args...)}
+}
+
 func (e *RefusedError) Error() string {
 	if e.Status == 0 {
 		return e.Reason

@@ -10,26 +10,13 @@ import (
 	"lodestone/physical"
 )
 
-// Event is a GameStarted, GameFinished, ChallengeMade or ChallengeEnded.
-type Event interface{ event() }
-
-// The events of an account. A new stream first repeats every current game, and the challenges to the account
-// other than rematches.
-type (
-	// GameStarted announces a game in progress.
-	GameStarted struct{ Game }
-	// GameFinished announces a game's end.
-	GameFinished struct{ Game }
-	// ChallengeMade announces a challenge to the account, or from it.
-	ChallengeMade struct{ Challenge }
-	// ChallengeEnded says that a challenge was declined or withdrawn.
-	ChallengeEnded struct{ Challenge }
-)
-
-func (GameStarted) event()    {}
-func (GameFinished) event()   {}
-func (ChallengeMade) event()  {}
-func (ChallengeEnded) event() {}
+// Event is news of one game or of one challenge, to the account or from it. A new stream first repeats every current
+// game, and the challenges to the account other than rematches.
+type Event struct {
+	Game      *Game
+	Challenge *Challenge
+	Ended     bool // the game is over, or the challenge was declined or withdrawn
+}
 
 // Game is one of the account's games, as it stood when it was announced.
 type Game struct {
@@ -70,10 +57,10 @@ type wireGame struct {
 
 // game leaves the position for the game's stream to judge: a listed one is not the first, and may lack the side to move.
 func (w wireGame) game() Game {
+	_, unplayable := checkPlayable(w.Variant.Key, "", w.Speed, w.Compat.Board)
 	return Game{
 		ID: string(cmp.Or(w.GameID, w.ID)), Colour: colourOf(w.Color), Opponent: w.Opponent.player(),
-		Speed: string(w.Speed), Source: string(w.Source), MyTurn: w.IsMyTurn,
-		TimeLeft: time.Duration(w.SecondsLeft) * time.Second, Unplayable: checkPlayable(w.Variant.Key, "", w.Speed, w.Compat.Board),
+		Speed: string(w.Speed), Source: string(w.Source), MyTurn: w.IsMyTurn, TimeLeft: seconds(w.SecondsLeft), Unplayable: unplayable,
 	}
 }
 
@@ -83,13 +70,11 @@ const MaxPlaying = 50
 // Playing asks for the account's games in progress, which it can tell with no event stream.
 func (c *Client) Playing(ctx context.Context) (games []Game, err error) {
 	var answer struct{ NowPlaying []wireGame }
-	if err := c.call(ctx, request{path: fmt.Sprint("/api/account/playing?nb=", MaxPlaying)}, &answer); err != nil {
-		return nil, err
-	}
+	err = c.call(ctx, request{route: fmt.Sprint("GET /api/account/playing?nb=", MaxPlaying)}, &answer)
 	for _, w := range answer.NowPlaying {
 		games = append(games, w.game())
 	}
-	return games, nil
+	return games, err
 }
 
 type wireChallenge struct {
@@ -97,19 +82,19 @@ type wireChallenge struct {
 	Challenger, DestUser                    wirePlayer
 	Variant                                 wireVariant
 	Rated                                   bool
-	TimeControl                             struct{ Limit, Increment, DaysPerTurn int }
+	TimeControl                             struct{ Limit, Increment, DaysPerTurn int64 }
 }
 
 func (w wireChallenge) challenge(compat wireCompat) Challenge {
 	c := Challenge{
 		ID: string(w.ID), From: w.Challenger.player(), To: w.DestUser.player(), Rematch: w.RematchOf != "",
-		Unplayable: checkPlayable(w.Variant.Key, w.InitialFEN, w.Speed, compat.Board),
 		Terms: Terms{
-			Time: time.Duration(w.TimeControl.Limit) * time.Second, Increment: time.Duration(w.TimeControl.Increment) * time.Second,
-			Days: w.TimeControl.DaysPerTurn, Rated: w.Rated, Side: Side(w.Color),
+			Time: seconds(w.TimeControl.Limit), Increment: seconds(w.TimeControl.Increment),
+			Days: int(w.TimeControl.DaysPerTurn), Rated: w.Rated, Side: Side(w.Color),
 		},
 	}
-	if start, err := startOf(w.Variant.Key, w.InitialFEN); err == nil && start != rules.Start() {
+	start, err := checkPlayable(w.Variant.Key, w.InitialFEN, w.Speed, compat.Board)
+	if c.Unplayable = err; err == nil && start != rules.Start() {
 		c.Terms.From = &start
 	}
 	return c
@@ -118,7 +103,7 @@ func (w wireChallenge) challenge(compat wireCompat) Challenge {
 // StreamEvents reads the account's events until the connection ends, and returns why it did. The server allows one
 // such stream for each token, and closes the older.
 func (c *Client) StreamEvents(ctx context.Context, opened func(), handle func(Event)) error {
-	s := stream{request: request{path: "/api/stream/event"}, silence: playSilence, lenient: true, opened: opened}
+	s := stream{request: request{route: "GET /api/stream/event"}, silence: playSilence, lenient: true, opened: opened}
 	return c.readJSON(ctx, s, func(kind string, line []byte) error {
 		var w struct {
 			Game      wireGame
@@ -129,14 +114,10 @@ func (c *Client) StreamEvents(ctx context.Context, opened func(), handle func(Ev
 			return err
 		}
 		switch kind {
-		case "gameStart":
-			handle(GameStarted{w.Game.game()})
-		case "gameFinish":
-			handle(GameFinished{w.Game.game()})
-		case "challenge":
-			handle(ChallengeMade{w.Challenge.challenge(w.Compat)})
-		case "challengeCanceled", "challengeDeclined":
-			handle(ChallengeEnded{w.Challenge.challenge(w.Compat)})
+		case "gameStart", "gameFinish":
+			handle(Event{Game: new(w.Game.game()), Ended: kind != "gameStart"})
+		case "challenge", "challengeCanceled", "challengeDeclined":
+			handle(Event{Challenge: new(w.Challenge.challenge(w.Compat)), Ended: kind != "challenge"})
 		}
 		return nil
 	})

@@ -1,10 +1,8 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"net/http"
 	"net/url"
 	"strings"
 	"time"
@@ -36,19 +34,15 @@ type GameState struct {
 	Moves          string
 	Timed          bool
 	TimeLeft       [2]time.Duration
-	Draw, Takeback [2]bool       // who offers or asks for one
-	FirstMove      bool          // a first move is awaited, and has a deadline
-	FirstMoveIn    time.Duration // the time to that deadline
+	Draw, Takeback [2]bool   // who offers or asks for one
+	FirstMoveBy    time.Time // when the game is aborted for want of a first move; else zero
 }
 
 // ChatLine is something that a player said.
 type ChatLine struct{ From, Text string }
 
-// OpponentGone says that the opponent has left, or is back.
-type OpponentGone struct {
-	Gone    bool
-	ClaimIn time.Duration
-}
+// OpponentGone says that the opponent has left, and when a win may be claimed. With no time, the opponent is back.
+type OpponentGone struct{ ClaimAt time.Time }
 
 func millis(n int64) time.Duration { return time.Duration(n) * time.Millisecond }
 
@@ -64,15 +58,16 @@ func (w wireState) state() (GameState, error) {
 	if w.Moves == nil { // which must not pass for a game taken back to its start
 		return GameState{}, errBadLine
 	}
-	s := GameState{
-		Outcome: outcomeOf(w.Status, w.Winner), Moves: *w.Moves,
-		Draw: [2]bool{w.WDraw, w.BDraw}, Takeback: [2]bool{w.WTakeback, w.BTakeback},
-	}
+	s := GameState{Outcome: outcomeOf(w.Status, w.Winner), Moves: *w.Moves}
 	if w.WTime != math.MaxInt32 {
 		s.Timed, s.TimeLeft = true, [2]time.Duration{millis(w.WTime), millis(w.BTime)}
 	}
+	if s.Over() { // nothing is on offer or awaited any more
+		return s, nil
+	}
+	s.Draw, s.Takeback = [2]bool{w.WDraw, w.BDraw}, [2]bool{w.WTakeback, w.BTakeback}
 	if e := w.Expiration; e != nil {
-		s.FirstMove, s.FirstMoveIn = true, millis(e.MillisToMove-e.IdleMillis)
+		s.FirstMoveBy = time.Now().Add(millis(e.MillisToMove - e.IdleMillis))
 	}
 	return s, nil
 }
@@ -91,8 +86,8 @@ func decodeFull(line []byte) (GameFull, error) {
 	if err := decode(line, &w); err != nil {
 		return GameFull{}, err
 	}
-	start, err := startOf(w.Variant.Key, w.InitialFEN)
-	if err = cmp.Or(err, checkSpeed(w.Speed, nil)); err != nil {
+	start, err := checkPlayable(w.Variant.Key, w.InitialFEN, w.Speed, nil)
+	if err != nil {
 		return GameFull{}, err
 	}
 	state, err := w.State.state()
@@ -126,8 +121,10 @@ func decodeGameEvent(kind string, line []byte) (GameEvent, error) {
 			Gone              bool
 			ClaimWinInSeconds int64
 		}
-		err := decode(line, &w)
-		return OpponentGone{w.Gone, time.Duration(w.ClaimWinInSeconds) * time.Second}, err
+		if err := decode(line, &w); err != nil || !w.Gone {
+			return OpponentGone{}, err
+		}
+		return OpponentGone{time.Now().Add(seconds(w.ClaimWinInSeconds))}, nil
 	}
 	return nil, nil
 }
@@ -135,11 +132,8 @@ func decodeGameEvent(kind string, line []byte) (GameEvent, error) {
 // StreamGame reads a game until the connection or the handler fails. A line that cannot be read ends it, since that
 // may have been a move. To the server, this stream being open is the player being present.
 func (c *Client) StreamGame(ctx context.Context, id string, handle func(GameEvent) error) error {
-	path, err := route("/api/board/game/stream/%s", id)
-	if err != nil {
-		return err
-	}
-	return c.readJSON(ctx, stream{request: request{path: path, pattern: "game stream"}, silence: playSilence}, func(kind string, line []byte) error {
+	r := request{route: "GET /api/board/game/stream/%s", names: []string{id}}
+	return c.readJSON(ctx, stream{request: r, silence: playSilence}, func(kind string, line []byte) error {
 		event, err := decodeGameEvent(kind, line)
 		if event == nil || err != nil {
 			return err
@@ -151,11 +145,7 @@ func (c *Client) StreamGame(ctx context.Context, id string, handle func(GameEven
 // Move sends a move once, ahead of any other request since a clock is running. Unless it is refused, a move
 // that fails may yet have been played.
 func (c *Client) Move(ctx context.Context, id string, move rules.Move) error {
-	path, err := route("/api/board/game/%s/move/%s", id, move.String())
-	if err != nil {
-		return err
-	}
-	return c.callNow(ctx, request{method: http.MethodPost, path: path, pattern: "move"}, nil)
+	return c.callNow(ctx, request{route: "POST /api/board/game/%s/move/%s", names: []string{id, move.String()}}, nil)
 }
 
 // Action is something other than a move that a player does in a game.
@@ -175,7 +165,7 @@ const (
 
 // Act sends an action. Success means that it was heard: only the game's stream says whether it took effect.
 func (c *Client) Act(ctx context.Context, id string, action Action) error {
-	return c.post(ctx, nil, "/api/board/game/%s/"+string(action), id)
+	return c.post(ctx, "/api/board/game/%s/"+string(action), id, nil)
 }
 
 // Chat says something to the opponent.
@@ -183,9 +173,9 @@ func (c *Client) Chat(ctx context.Context, id, message string) error {
 	const maxChatRunes = 140
 	switch message = Clean(message); {
 	case message == "" || utf8.RuneCountInString(message) > maxChatRunes:
-		return &RefusedError{Reason: "a chat message has 1 to 140 characters"}
-	case strings.Contains(message, c.token.Secret()):
-		return &RefusedError{Reason: "the message holds your token, and was not sent"}
+		return refuse("a chat message has 1 to %d characters", maxChatRunes)
+	case strings.Contains(message, c.Token()):
+		return refuse("the message holds your token, and was not sent")
 	}
-	return c.post(ctx, url.Values{"room": {"player"}, "text": {message}}, "/api/board/game/%s/chat", id)
+	return c.post(ctx, "/api/board/game/%s/chat", id, url.Values{"room": {"player"}, "text": {message}})
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -40,53 +41,57 @@ const (
 	minChallengeLength = 3 * time.Minute
 )
 
-func badTerms(reason string) error { return &RefusedError{Reason: reason} }
+// Offer asks for a game: against a friend, against the computer, or with neither by a seek.
+type Offer struct {
+	Friend string
+	Level  int // of the computer, from 1 to 8
+	Terms
+}
+
+// Check says why an offer would be refused, without touching the network. Call it before setting the pieces up.
+func (o Offer) Check() error {
+	switch seek := o.Friend == "" && o.Level == 0; {
+	case seek && (o.From != nil || !o.RealTime() && o.Days == 0):
+		return refuse("a seek needs a clock or days for each move, and the start position")
+	case seek:
+		return o.check(minSeekLength, 3*time.Minute)
+	case o.Friend != "" && o.Level != 0:
+		return refuse("challenge a friend or the computer, not both")
+	case strings.EqualFold(o.Friend, "ai"), strings.EqualFold(o.Friend, "open"): // these paths mean something else
+		return refuse("%s is not a player", o.Friend)
+	case o.Friend != "":
+		return cmp.Or(checkName(o.Friend), o.check(minChallengeLength, time.Minute))
+	case o.Level < 1 || o.Level > 8:
+		return refuse("the Lichess computer's levels are 1 to 8")
+	case o.Rated:
+		return refuse("a game against the computer cannot be rated")
+	}
+	return o.check(minChallengeLength, time.Minute)
+}
 
 func (t Terms) check(minLength, maxIncrement time.Duration) error {
 	switch {
 	case !slices.Contains([]Side{"", AnySide, WhiteSide, BlackSide}, t.Side):
-		return badTerms("the side is white, black or random")
+		return refuse("the side is white, black or random")
 	case !slices.Contains([]int{0, 1, 2, 3, 5, 7, 10, 14}, t.Days):
-		return badTerms("the days for a move are 1, 2, 3, 5, 7, 10 or 14")
+		return refuse("the days for a move are 1, 2, 3, 5, 7, 10 or 14")
 	case t.Rated && (t.From != nil || !t.RealTime() && t.Days == 0):
-		return badTerms("a rated game needs a clock and the start position")
+		return refuse("a rated game needs a clock and the start position")
 	case !t.RealTime():
 		return nil
 	case t.Days != 0:
-		return badTerms("a game has a clock or days for each move, not both")
+		return refuse("a game has a clock or days for each move, not both")
 	case t.Time < 0 || t.Time > 3*time.Hour:
-		return badTerms("the time is from 0 to 180 minutes")
+		return refuse("the time is from 0 to 180 minutes")
 	case t.Increment < 0 || t.Increment > maxIncrement || t.Increment%time.Second != 0:
-		return badTerms(fmt.Sprintf("the increment is from 0 to %.0f whole seconds", maxIncrement.Seconds()))
+		return refuse("the increment is from 0 to %.0f whole seconds", maxIncrement.Seconds())
 	case t.Time%time.Minute != 0 && t.Time != 90*time.Second && (t.Time > time.Minute || t.Time%(15*time.Second) != 0):
-		return badTerms("the time is whole minutes, or 15, 30, 45 or 90 seconds")
+		return refuse("the time is whole minutes, or 15, 30, 45 or 90 seconds")
 	case t.Time+40*t.Increment < minLength:
 		return &UnplayableError{DeclineTooFast, fmt.Sprintf(
 			"it is too fast, as Lichess wants the time and 40 increments to make at least %.0f minutes here", minLength.Minutes())}
 	}
 	return nil
-}
-
-// CheckSeek says why the terms cannot be sought, if they cannot.
-func (t Terms) CheckSeek() error {
-	if t.From != nil || !t.RealTime() && t.Days == 0 {
-		return badTerms("a seek needs a clock or days for each move, and the start position")
-	}
-	return t.check(minSeekLength, 3*time.Minute)
-}
-
-// CheckChallenge says why the terms cannot be offered to a friend or the computer, if they cannot.
-func (t Terms) CheckChallenge() error { return t.check(minChallengeLength, time.Minute) }
-
-// CheckComputer is CheckChallenge for the computer at a level.
-func (t Terms) CheckComputer(level int) error {
-	switch {
-	case level < 1 || level > 8:
-		return badTerms("the Lichess computer's levels are 1 to 8")
-	case t.Rated:
-		return badTerms("a game against the computer cannot be rated")
-	}
-	return t.CheckChallenge()
 }
 
 // form writes the terms. A seek and a challenge differ in the clock's keys, and in the time's unit.
@@ -123,12 +128,12 @@ func ParseClock(text string) (base, increment time.Duration, err error) {
 	}
 	match := clockText.FindStringSubmatch(plain)
 	if match == nil {
-		return 0, 0, badTerms(fmt.Sprintf("a clock is minutes and seconds of increment, as in 10+5, not %.20q", text))
+		return 0, 0, refuse("a clock is minutes and seconds of increment, as in 10+5, not %.20q", text)
 	}
 	base, _ = time.ParseDuration(match[1] + "m")
 	increment, _ = time.ParseDuration(match[2] + "s") // none is 0
 	if base == 0 && increment == 0 {
-		return 0, 0, badTerms("a clock needs some time or an increment")
+		return 0, 0, refuse("a clock needs some time or an increment")
 	}
 	return base, increment, nil
 }

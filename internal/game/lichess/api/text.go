@@ -2,7 +2,6 @@ package api
 
 import (
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -27,14 +26,10 @@ func (t *text) UnmarshalJSON(data []byte) error {
 
 var nameText = regexp.MustCompile(`^[A-Za-z0-9_-]{1,40}$`)
 
-// route fills a path in with ids or user names, and refuses one that could lead to another path.
-func route(format string, names ...string) (string, error) {
-	args := make([]any, len(names))
-	for i, name := range names {
-		if !nameText.MatchString(name) {
-			return "", &RefusedError{Reason: fmt.Sprintf("%.40q is not a Lichess name or id", name)}
-		}
-		args[i] = name
+// checkName refuses an id or a user name that could lead to another path.
+func checkName(name string) error {
+	if !nameText.MatchString(name) {
+		return refuse("%.40q is not a Lichess name or id", name)
 	}
-	return fmt.Sprintf(format, args...), nil
+	return nil
 }

@@ -40,10 +40,10 @@ func (w wireFrame) frame() Frame {
 	// A FEN may stop after any field. The side to move is then whichever is possible, and so are the castling rights.
 	fields := strings.Fields(string(w.FEN))
 	f.Numbered = len(fields) == 6
+	if len(fields) == 0 {
+		return f
+	}
 	for _, rest := range [][]string{{"w", "KQkq"}, {"b", "KQkq"}, {"w"}, {"b"}} {
-		if len(fields) == 0 {
-			break
-		}
 		whole := slices.Concat(fields, rest[min(len(fields)-1, len(rest)):])
 		if p, err := rules.ParseFEN(strings.Join(whole, " ")); err == nil {
 			f.Position = &p
@@ -55,15 +55,15 @@ func (w wireFrame) frame() Frame {
 
 func seconds(n int64) time.Duration { return time.Duration(n) * time.Second }
 
-func watched(path string) stream {
-	return stream{request: request{path: path, pattern: "watch", anonymous: true}, silence: watchSilence, lenient: true}
+func watched(route, name string) stream {
+	return stream{request: request{route: route, names: []string{name}, anonymous: true}, silence: watchSilence, lenient: true}
 }
 
 // FindChannel returns the one of Channels that a name means, in either case.
 func FindChannel(name string) (string, error) {
 	i := slices.IndexFunc(Channels, func(channel string) bool { return strings.EqualFold(channel, name) })
 	if i < 0 {
-		return "", &RefusedError{Reason: fmt.Sprintf("%.40q is not a channel of standard chess: choose from %s", name, strings.Join(Channels, ", "))}
+		return "", refuse("%.40q is not a channel of standard chess: choose from %s", name, strings.Join(Channels, ", "))
 	}
 	return Channels[i], nil
 }
@@ -74,7 +74,7 @@ func (c *Client) StreamTV(ctx context.Context, name string, handle func(Frame)) 
 	if err != nil {
 		return err
 	}
-	return c.readJSON(ctx, watched("/api/tv/"+channel+"/feed"), func(_ string, line []byte) error {
+	return c.readJSON(ctx, watched("GET /api/tv/%s/feed", channel), func(_ string, line []byte) error {
 		var w struct {
 			T text
 			D struct {
@@ -105,12 +105,8 @@ func (c *Client) StreamTV(ctx context.Context, name string, handle func(Frame)) 
 
 // StreamPublicGame reads anyone's game, which the server delays by 3 to 60 s. At its end it returns ErrFinished.
 func (c *Client) StreamPublicGame(ctx context.Context, id string, handle func(Frame)) error {
-	path, err := route("/api/stream/game/%s", id)
-	if err != nil {
-		return err
-	}
 	var over bool
-	err = c.readJSON(ctx, watched(path), func(_ string, line []byte) error {
+	err := c.readJSON(ctx, watched("GET /api/stream/game/%s", id), func(_ string, line []byte) error {
 		var w struct {
 			wireFrame
 			ID, Winner text
@@ -141,13 +137,9 @@ var endsWithResult = regexp.MustCompile(`(^|\s)(1-0|0-1|1/2-1/2|\*)$`)
 
 // StreamBroadcast reads a broadcast's round: the PGN of every game, and then of a game again whenever it changes.
 func (c *Client) StreamBroadcast(ctx context.Context, round string, opened func(), handle func(pgn string)) error {
-	path, err := route("/api/stream/broadcast/round/%s.pgn", round)
-	if err != nil {
-		return err
-	}
 	var game strings.Builder
-	s := stream{request: request{path: path, pattern: "watch", scope: ScopeBroadcasts}, silence: watchSilence, opened: opened}
-	return c.readLines(ctx, s, func(line string) error {
+	r := request{route: "GET /api/stream/broadcast/round/%s.pgn", names: []string{round}, scope: ScopeBroadcasts}
+	return c.readLines(ctx, stream{request: r, silence: watchSilence, opened: opened}, func(line string) error {
 		if line == "" {
 			return nil
 		}

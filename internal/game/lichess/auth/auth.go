@@ -28,8 +28,7 @@ type Keeper struct {
 	path string
 
 	mu     sync.Mutex
-	secret api.Token
-	client *api.Client // for secret
+	client *api.Client
 	file   fs.FileInfo // when the client was made
 	begun  []attempt
 }
@@ -45,48 +44,47 @@ func NewKeeper(home string, site *api.Site) *Keeper {
 func (k *Keeper) Client() (*api.Client, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	var token api.Token
+	var client *api.Client
 	file, err := os.Stat(k.path)
 	if err == nil {
-		token, err = readToken(k.path, file)
+		client, err = k.readToken(file)
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, api.ErrNoToken):
 		return nil, api.ErrNoToken
 	case err != nil:
 		return nil, fmt.Errorf("cannot use %s: %w", k.path, err)
-	case k.client == nil || k.secret.Secret() != token.Secret(), k.client.Expired() && rewritten(k.file, file):
-		k.secret, k.file = token, file
-		k.client, err = k.site.Client(token)
+	case k.client == nil || k.client.Token() != client.Token(), k.client.Expired() && rewritten(k.file, file):
+		k.client, k.file = client, file
 	}
-	return k.client, err
+	return k.client, nil
 }
 
 func rewritten(was, now fs.FileInfo) bool {
 	return !os.SameFile(was, now) || !was.ModTime().Equal(now.ModTime())
 }
 
-func readToken(path string, info fs.FileInfo) (api.Token, error) {
+func (k *Keeper) readToken(info fs.FileInfo) (*api.Client, error) {
 	const maxFileBytes = 4 << 10
 	if !info.Mode().IsRegular() {
-		return api.Token{}, errors.New("it is not a plain file")
+		return nil, errors.New("it is not a plain file")
 	}
 	// Windows has no such bits. There the home lies in the user's own profile.
 	if runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
-		if err := os.Chmod(path, 0o600); err != nil {
-			return api.Token{}, fmt.Errorf("others can read it: %w", err)
+		if err := os.Chmod(k.path, 0o600); err != nil {
+			return nil, fmt.Errorf("others can read it: %w", err)
 		}
 	}
-	file, err := os.Open(path)
+	file, err := os.Open(k.path)
 	if err != nil {
-		return api.Token{}, err
+		return nil, err
 	}
 	defer file.Close()
 	text, err := io.ReadAll(textfile.NewReader(io.LimitReader(file, maxFileBytes)))
 	if err != nil {
-		return api.Token{}, err
+		return nil, err
 	}
-	return api.ParseToken(string(text))
+	return k.site.Client(string(text))
 }
 
 // Identity is an account that can play, and what its token allows. The grant is empty if the server would not say.
@@ -124,14 +122,10 @@ func (k *Keeper) TokenPage() string {
 
 // SignIn keeps a pasted token, once the server has said that it can play. Otherwise nothing changes.
 func (k *Keeper) SignIn(ctx context.Context, pasted string) (Identity, error) {
-	token, err := api.ParseToken(pasted)
+	client, err := k.site.Client(pasted)
 	if errors.Is(err, api.ErrNoToken) {
 		return Identity{}, errors.New("no token was given")
 	}
-	if err != nil {
-		return Identity{}, err
-	}
-	client, err := k.site.Client(token)
 	if err != nil {
 		return Identity{}, err
 	}
@@ -144,7 +138,7 @@ func (k *Keeper) SignIn(ctx context.Context, pasted string) (Identity, error) {
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if err := atomicfile.Write(k.path, []byte(token.Secret()+"\n")); err != nil {
+	if err := atomicfile.Write(k.path, []byte(client.Token()+"\n")); err != nil {
 		return Identity{}, fmt.Errorf("cannot keep the token: %w", err)
 	}
 	return identity, nil

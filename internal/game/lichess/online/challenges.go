@@ -18,7 +18,7 @@ const RematchTime = 5 * time.Minute
 
 // Accept takes up a challenge, and returns its game.
 func (l *Lobby) Accept(ctx context.Context, id string) (api.Game, error) {
-	return l.findGame(ctx, func(g api.Game) bool { return g.ID == id }, func(ctx context.Context) error {
+	return l.findGame(ctx, withID(id), func(ctx context.Context) error {
 		return l.forgetIfLapsed(id, l.client.Accept(ctx, id))
 	})
 }

@@ -55,7 +55,7 @@ func TestNoMoveIsLostOrDoubledWhenEveryStepIsCut(t *testing.T) {
 						require.NoError(w, m.Play(next), "a repeat does nothing")
 					}
 					s := w.await(m, func(s Snapshot) bool { return s.Game.Ply() >= next.Ply() || s.Dropped != nil })
-					require.Nil(w, s.Dropped)
+					require.NoError(w, s.Dropped)
 					require.Equal(w, next.String(), s.Game.String())
 					require.Equal(w, next.String(), g.Moves().String())
 				}

@@ -23,29 +23,9 @@ var (
 	ErrPosted = errors.New("the offer is posted, and its game will be listed when someone takes it up")
 )
 
-// Request asks for a game: against a friend, against the computer, or with neither by a seek.
-type Request struct {
-	Friend string
-	Level  int // of the computer, from 1 to 8
-	api.Terms
-}
-
-// Check says why a request would be refused, without touching the network. Call it before setting the pieces up.
-func (r Request) Check() error {
-	switch {
-	case r.Friend != "" && r.Level != 0:
-		return &api.RefusedError{Reason: "challenge a friend or the computer, not both"}
-	case r.Friend != "":
-		return cmp.Or(api.CheckFriend(r.Friend), r.CheckChallenge())
-	case r.Level != 0:
-		return r.CheckComputer(r.Level)
-	}
-	return r.CheckSeek()
-}
-
 // Find asks for a game and waits for it. Ending the context withdraws the request. An offer to people of a game
 // without a running clock may wait for days, so it stays on the server and Find returns ErrPosted.
-func (l *Lobby) Find(ctx context.Context, r Request) (api.Game, error) {
+func (l *Lobby) Find(ctx context.Context, r api.Offer) (api.Game, error) {
 	if err := r.Check(); err != nil {
 		return api.Game{}, err
 	}
@@ -54,9 +34,7 @@ func (l *Lobby) Find(ctx context.Context, r Request) (api.Game, error) {
 	if err != nil {
 		return api.Game{}, err
 	}
-	isNew := func(g api.Game) bool {
-		return !slices.ContainsFunc(before.Games, func(old api.Game) bool { return old.ID == g.ID })
-	}
+	isNew := func(g api.Game) bool { return !before.hasGame(g.ID) }
 	switch {
 	case r.Level != 0:
 		// Known by its opponent and not its id, so that it is found even if the answer is lost.
@@ -73,7 +51,7 @@ func (l *Lobby) Find(ctx context.Context, r Request) (api.Game, error) {
 	}, func(ctx context.Context) error { return l.client.Seek(ctx, r.Terms) })
 }
 
-func (l *Lobby) challenge(ctx context.Context, r Request) (api.Game, error) {
+func (l *Lobby) challenge(ctx context.Context, r api.Offer) (api.Game, error) {
 	var id atomic.Value
 	ask := func(ctx context.Context) error {
 		return l.client.Challenge(ctx, r.Friend, r.Terms, func(made string) {
@@ -122,27 +100,18 @@ func (l *Lobby) findGame(ctx context.Context, wanted func(api.Game) bool, ask fu
 // Next returns the playable game that most needs its player: a running clock before correspondence, then our turn
 // before theirs, then the least time left.
 func (s LobbyState) Next() (api.Game, bool) {
-	games := slices.DeleteFunc(slices.Clone(s.Games), func(g api.Game) bool { return g.Unplayable != nil })
+	games := without(s.Games, func(g api.Game) bool { return g.Unplayable != nil })
 	if len(games) == 0 {
 		return api.Game{}, false
 	}
-	return slices.MinFunc(games, func(a, b api.Game) int {
-		return cmp.Or(
-			falseFirst(a.Correspondence(), b.Correspondence()),
-			falseFirst(!a.MyTurn, !b.MyTurn),
-			cmp.Compare(cmp.Or(a.TimeLeft, math.MaxInt64), cmp.Or(b.TimeLeft, math.MaxInt64)),
-		)
-	}), true
-}
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
+	for _, canWait := range []func(api.Game) bool{api.Game.Correspondence, func(g api.Game) bool { return !g.MyTurn }} {
+		if urgent := without(games, canWait); len(urgent) > 0 {
+			games = urgent
+		}
 	}
-	return 1
+	return slices.MinFunc(games, func(a, b api.Game) int {
+		return cmp.Compare(cmp.Or(a.TimeLeft, math.MaxInt64), cmp.Or(b.TimeLeft, math.MaxInt64))
+	}), true
 }
 
 // knowsNext reports whether Next is worth acting on. A game with a running clock does not wait for the whole list.
@@ -179,7 +148,7 @@ func (l *Lobby) askForGames(ctx context.Context) (next api.Game, ok bool) {
 			return
 		}
 		for i, g := range games { // this list does not say all that makes a game unplayable
-			if known := slices.IndexFunc(s.Games, func(k api.Game) bool { return k.ID == g.ID }); known >= 0 {
+			if known := slices.IndexFunc(s.Games, withID(g.ID)); known >= 0 {
 				games[i].Unplayable = s.Games[known].Unplayable
 			}
 		}
@@ -202,7 +171,7 @@ func (l *Lobby) AwaitGame(ctx context.Context) (api.Game, error) {
 // PassOver notes that a listed game has turned out to be unplayable.
 func (l *Lobby) PassOver(id string, why *api.UnplayableError) {
 	l.state.Update(func(s *LobbyState) {
-		if i := slices.IndexFunc(s.Games, func(g api.Game) bool { return g.ID == id }); i >= 0 {
+		if i := slices.IndexFunc(s.Games, withID(id)); i >= 0 {
 			s.Games = slices.Clone(s.Games)
 			s.Games[i].Unplayable = why
 		}

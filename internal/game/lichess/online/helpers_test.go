@@ -29,9 +29,7 @@ func simulate(t *testing.T, options fake.Options, test func(w *world)) {
 		w := &world{T: t, server: fake.New(options)}
 		site, err := api.NewSite(w.server.InMemory(t))
 		require.NoError(t, err)
-		token, err := api.ParseToken(fake.Token)
-		require.NoError(t, err)
-		w.client, err = site.Client(token)
+		w.client, err = site.Client(fake.Token)
 		require.NoError(t, err)
 		test(w)
 	})

@@ -26,10 +26,12 @@ func (s *LobbyState) addReplay(ctx context.Context, client *api.Client) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	err := client.StreamEvents(ctx, func() { time.AfterFunc(replayTime, func() { stop(api.ErrFinished) }) }, func(event api.Event) {
-		if e, ok := event.(api.GameStarted); ok && !s.hasGame(e.ID) {
-			s.Games = add(s.Games, e.Game)
-		} else if e, ok := event.(api.ChallengeMade); ok && !holds(s.Incoming, e.ID) {
-			s.Incoming = add(s.Incoming, e.Challenge)
+		switch {
+		case event.Ended:
+		case event.Game != nil && !s.hasGame(event.Game.ID):
+			s.Games = add(s.Games, *event.Game)
+		case event.Challenge != nil && !s.IsIncoming(event.Challenge.ID):
+			s.Incoming = add(s.Incoming, *event.Challenge)
 		}
 	})
 	if errors.Is(err, api.ErrFinished) {

@@ -86,13 +86,11 @@ func (l *Lobby) Refresh(ctx context.Context) {
 func isComplete(s LobbyState) bool { return s.Complete }
 
 func (l *Lobby) connect(ctx context.Context) error {
-	if s, _ := l.state.Get(); s.Account.ID == "" {
-		account, err := l.client.Owner(ctx)
-		if err != nil {
-			return err
-		}
-		l.state.Update(func(s *LobbyState) { s.Account = account })
+	account, err := l.client.Owner(ctx)
+	if err != nil {
+		return err
 	}
+	l.state.Update(func(s *LobbyState) { s.Account = account })
 	heard := map[string]bool{} // the ids in the replay. Used only inside state.Update
 	replay, endReplay := context.WithCancel(ctx)
 	defer endReplay()
@@ -111,7 +109,7 @@ func (l *Lobby) connect(ctx context.Context) error {
 		})
 	}, func(event api.Event) {
 		l.state.Update(func(s *LobbyState) {
-			if id := l.apply(ctx, s, event); !s.Complete {
+			if id := l.apply(ctx, s, event); !s.Complete && !event.Ended {
 				heard[id] = true
 			}
 		})
@@ -138,32 +136,29 @@ func (l *Lobby) askForOutgoing(ctx context.Context) {
 
 // apply returns the id of the game or challenge that the event is about.
 func (l *Lobby) apply(ctx context.Context, s *LobbyState, event api.Event) (id string) {
-	switch e := event.(type) {
-	case api.GameStarted:
-		s.remove(e.ID) // a game keeps its challenge's id
-		s.Games = add(s.Games, e.Game)
-		return e.ID
-	case api.GameFinished:
-		s.remove(e.ID)
-	case api.ChallengeEnded:
-		s.removeChallenge(e.ID)
-	case api.ChallengeMade:
-		s.removeChallenge(e.ID)
-		switch unplayable, refuse := errors.AsType[*api.UnplayableError](e.Unplayable); {
-		case strings.EqualFold(e.From.ID, s.Account.ID):
-			s.Outgoing = add(s.Outgoing, e.Challenge)
-		case refuse:
-			s.Refused = &e.Challenge
-			// If this fails the challenge lapses, or is repeated by the next stream.
-			l.running.Go(func() { _ = l.client.Decline(ctx, e.ID, unplayable.Decline) })
-		default:
-			if s.Incoming = add(s.Incoming, e.Challenge); e.Rematch {
-				time.AfterFunc(RematchTime, func() { l.state.Update(func(s *LobbyState) { s.removeChallenge(e.ID) }) })
-			}
+	if g := event.Game; g != nil {
+		s.removeChallenge(g.ID) // a game keeps its challenge's id
+		if s.Games = without(s.Games, withID(g.ID)); !event.Ended {
+			s.Games = add(s.Games, *g)
 		}
-		return e.ID
+		return g.ID
 	}
-	return ""
+	c := event.Challenge
+	s.removeChallenge(c.ID)
+	switch unplayable, refuse := errors.AsType[*api.UnplayableError](c.Unplayable); {
+	case event.Ended:
+	case strings.EqualFold(c.From.ID, s.Account.ID):
+		s.Outgoing = add(s.Outgoing, *c)
+	case refuse:
+		s.Refused = c
+		// If this fails the challenge lapses, or is repeated by the next stream.
+		l.running.Go(func() { _ = l.client.Decline(ctx, c.ID, unplayable.Decline) })
+	default:
+		if s.Incoming = add(s.Incoming, *c); c.Rematch {
+			time.AfterFunc(RematchTime, func() { l.state.Update(func(s *LobbyState) { s.removeChallenge(c.ID) }) })
+		}
+	}
+	return c.ID
 }
 
 func add[T any](list []T, item T) []T {
@@ -178,14 +173,9 @@ func holds(list []api.Challenge, id string) bool {
 	return slices.ContainsFunc(list, func(c api.Challenge) bool { return c.ID == id })
 }
 
-func (s LobbyState) hasGame(id string) bool {
-	return slices.ContainsFunc(s.Games, func(g api.Game) bool { return g.ID == id })
-}
+func withID(id string) func(api.Game) bool { return func(g api.Game) bool { return g.ID == id } }
 
-func (s *LobbyState) remove(id string) {
-	s.Games = without(s.Games, func(g api.Game) bool { return g.ID == id })
-	s.removeChallenge(id)
-}
+func (s LobbyState) hasGame(id string) bool { return slices.ContainsFunc(s.Games, withID(id)) }
 
 func (s *LobbyState) removeChallenge(id string) {
 	named := func(c api.Challenge) bool { return c.ID == id }

@@ -17,7 +17,7 @@ import (
 var tenFive = api.Terms{Time: 10 * time.Minute, Increment: 5 * time.Second}
 
 // find starts looking for a game, and returns a function that waits for the end of that.
-func find(ctx context.Context, l *Lobby, r Request) func() (api.Game, error) {
+func find(ctx context.Context, l *Lobby, r api.Offer) func() (api.Game, error) {
 	var game api.Game
 	done := make(chan error, 1)
 	go func() {
@@ -35,7 +35,7 @@ func find(ctx context.Context, l *Lobby, r Request) func() (api.Game, error) {
 func TestEachWayOfFindingAGame(t *testing.T) {
 	ending, err := rules.ParseFEN("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1")
 	require.NoError(t, err)
-	for sent, request := range map[string]Request{
+	for sent, request := range map[string]api.Offer{
 		"/api/board/seek increment=5&rated=false&time=10":                   {Terms: tenFive},
 		"/api/challenge/ai clock.increment=5&clock.limit=600&level=2":       {Level: 2, Terms: tenFive},
 		"/api/challenge/ai color=black&fen=4k3":                             {Level: 8, Terms: api.Terms{Side: api.BlackSide, From: &ending}},
@@ -61,7 +61,7 @@ func TestASeekLastsUntilItIsMatchedWithdrawnOrLapses(t *testing.T) {
 	simulate(t, fake.Options{}, func(w *world) {
 		l := w.lobby()
 		ctx, cancel := context.WithCancel(w.Context())
-		result := find(ctx, l, Request{Terms: tenFive})
+		result := find(ctx, l, api.Offer{Terms: tenFive})
 		pass(5 * time.Minute)
 		require.Equal(w, 1, w.server.Streams(fake.Seeks))
 		cancel()
@@ -70,12 +70,12 @@ func TestASeekLastsUntilItIsMatchedWithdrawnOrLapses(t *testing.T) {
 		pass(0)
 		assert.Nil(w, w.server.MatchSeek())
 
-		result = find(w.Context(), l, Request{Terms: tenFive})
+		result = find(w.Context(), l, api.Offer{Terms: tenFive})
 		w.server.End(fake.Seeks)
 		_, err = result()
 		assert.ErrorIs(w, err, ErrNoGame)
 
-		result = find(w.Context(), l, Request{Terms: tenFive})
+		result = find(w.Context(), l, api.Offer{Terms: tenFive})
 		w.server.Silence(fake.Events)
 		g := w.server.MatchSeek()
 		game, err := result()
@@ -87,7 +87,7 @@ func TestASeekLastsUntilItIsMatchedWithdrawnOrLapses(t *testing.T) {
 func TestAGameIsFoundThoughTheAnswerIsLost(t *testing.T) {
 	simulate(t, fake.Options{}, func(w *world) {
 		w.server.Fail("/challenge/ai", fake.CutAnswer)
-		game, err := w.lobby().Find(w.Context(), Request{Level: 4})
+		game, err := w.lobby().Find(w.Context(), api.Offer{Level: 4})
 		require.NoError(w, err)
 		assert.Equal(w, 4, game.Opponent.Level)
 		assert.Len(w, w.server.Requests("/challenge/ai"), 1)
@@ -97,7 +97,7 @@ func TestAGameIsFoundThoughTheAnswerIsLost(t *testing.T) {
 func TestAChallengeToAFriendIsKeptAliveDeclinedOrWithdrawn(t *testing.T) {
 	simulate(t, fake.Options{}, func(w *world) {
 		l := w.lobby()
-		result := find(w.Context(), l, Request{Friend: "Friend", Terms: tenFive})
+		result := find(w.Context(), l, api.Offer{Friend: "Friend", Terms: tenFive})
 		pass(3 * fake.ChallengeTime)
 		assert.Empty(w, now(l).Incoming)
 		require.True(w, w.server.Answer(now(l).Outgoing[0].ID, "decline"))
@@ -105,7 +105,7 @@ func TestAChallengeToAFriendIsKeptAliveDeclinedOrWithdrawn(t *testing.T) {
 		assert.ErrorIs(w, err, api.ErrDeclined)
 
 		ctx, cancel := context.WithCancel(w.Context())
-		result = find(ctx, l, Request{Friend: "Friend", Terms: tenFive})
+		result = find(ctx, l, api.Offer{Friend: "Friend", Terms: tenFive})
 		id := now(l).Outgoing[0].ID
 		cancel()
 		_, err = result()
@@ -118,7 +118,7 @@ func TestCorrespondenceOffersArePosted(t *testing.T) {
 	simulate(t, fake.Options{}, func(w *world) {
 		l := w.lobby()
 		for _, friend := range []string{"", "Friend"} {
-			_, err := l.Find(w.Context(), Request{Friend: friend, Terms: api.Terms{Days: 3}})
+			_, err := l.Find(w.Context(), api.Offer{Friend: friend, Terms: api.Terms{Days: 3}})
 			assert.ErrorIs(w, err, ErrPosted)
 		}
 		assert.Len(w, w.server.Requests("days=3"), 2)
@@ -183,7 +183,7 @@ func TestALobbyNamesWhatIsWrongWithTheAccount(t *testing.T) {
 }
 
 func TestBadRequestsAreRefusedWithTheReason(t *testing.T) {
-	for reason, r := range map[string]Request{
+	for reason, r := range map[string]api.Offer{
 		"at least 8 minutes":  {Terms: api.Terms{Time: 5 * time.Minute, Increment: 4 * time.Second}},
 		"at least 3 minutes":  {Level: 1, Terms: api.Terms{Time: 2 * time.Minute, Increment: time.Second}},
 		"a seek needs":        {},
@@ -200,6 +200,6 @@ func TestBadRequestsAreRefusedWithTheReason(t *testing.T) {
 	} {
 		assert.ErrorContains(t, r.Check(), reason)
 	}
-	assert.NoError(t, Request{Terms: api.Terms{Time: 8 * time.Minute}}.Check())
-	assert.NoError(t, Request{Level: 1, Terms: api.Terms{Time: 3 * time.Minute}}.Check())
+	assert.NoError(t, api.Offer{Terms: api.Terms{Time: 8 * time.Minute}}.Check())
+	assert.NoError(t, api.Offer{Level: 1, Terms: api.Terms{Time: 3 * time.Minute}}.Check())
 }

@@ -86,14 +86,10 @@ func (m *Match) connect(ctx context.Context) error {
 		}
 		m.state.Update(func(s *Snapshot) { s.Account = account.ID })
 	}
-	var connection int
-	m.state.Update(func(*Snapshot) {
-		m.connections++
-		connection = m.connections
-	})
+	m.state.Update(func(*Snapshot) { m.connections++ })
 	return m.client.StreamGame(ctx, m.id, func(event api.GameEvent) (err error) {
 		m.state.Update(func(s *Snapshot) {
-			if err = m.apply(s, event, connection); err == nil && s.Over() {
+			if err = m.apply(s, event); err == nil && s.Over() {
 				err = api.ErrFinished
 			}
 		})
@@ -101,10 +97,10 @@ func (m *Match) connect(ctx context.Context) error {
 	})
 }
 
-func (m *Match) apply(s *Snapshot, event api.GameEvent, connection int) error {
+func (m *Match) apply(s *Snapshot, event api.GameEvent) error {
 	switch e := event.(type) {
 	case api.GameFull:
-		return m.applyFull(s, e, connection)
+		return m.applyFull(s, e)
 	case api.GameState:
 		if s.Game == nil {
 			return &api.LinkError{Reason: "it sent moves before describing the game"}
@@ -114,12 +110,12 @@ func (m *Match) apply(s *Snapshot, event api.GameEvent, connection int) error {
 		s.Chat = append(slices.Clone(s.Chat[max(0, len(s.Chat)+1-maxChatLines):]), e)
 		s.ChatCount++
 	case api.OpponentGone:
-		s.OpponentGone, s.ClaimAt = e.Gone, time.Now().Add(e.ClaimIn)
+		s.ClaimAt = e.ClaimAt
 	}
 	return nil
 }
 
-func (m *Match) applyFull(s *Snapshot, full api.GameFull, connection int) error {
+func (m *Match) applyFull(s *Snapshot, full api.GameFull) error {
 	side := slices.IndexFunc(full.Players[:], func(p api.Player) bool { return strings.EqualFold(p.ID, s.Account) })
 	if side < 0 {
 		return &api.RefusedError{Reason: "this account is not playing in that game"}
@@ -132,8 +128,8 @@ func (m *Match) applyFull(s *Snapshot, full api.GameFull, connection int) error 
 		return err
 	}
 	s.Colour, s.Players, s.Terms, s.Created = physical.Colour(side), full.Players, full.Terms, full.Created
-	s.OpponentGone = false // the opponent may have come back unheard
-	s.synced = connection
+	s.ClaimAt = time.Time{} // the opponent may have come back unheard
+	s.synced = m.connections
 	if !s.Link.Ended() {
 		s.Link = api.Link{State: api.Connected}
 	}
@@ -148,20 +144,16 @@ func (m *Match) applyState(s *Snapshot, known *rules.Game, state api.GameState) 
 	if game != s.Game {
 		m.stream.Progress()
 	}
-	now, turn, live := time.Now(), game.Position().Turn(), !state.Over()
-	s.Game, s.Outcome = game, state.Outcome
-	s.Clock = Clock{Timed: state.Timed, Left: state.TimeLeft, At: now, Running: state.Timed && live && game.Ply() >= 2, Turn: turn}
-	s.FirstMoveBy = time.Time{}
-	if state.FirstMove && live {
-		s.FirstMoveBy = now.Add(state.FirstMoveIn)
-	}
+	turn, running := game.Position().Turn(), state.Timed && !state.Over() && game.Ply() >= 2
+	s.Game, s.Outcome, s.FirstMoveBy = game, state.Outcome, state.FirstMoveBy
+	s.Clock = Clock{Timed: state.Timed, Left: state.TimeLeft, At: time.Now(), Running: running, Turn: turn}
 	for _, side := range []physical.Colour{physical.White, physical.Black} {
 		untilReply := 1 // a draw offer stands until the other side moves
 		if side == turn {
 			untilReply = 2
 		}
-		s.Draw[side] = m.draws[side].stands(state.Draw[side] && live, game.Ply(), untilReply)
-		s.Takeback[side] = m.takeback[side].stands(state.Takeback[side] && live, game.Ply(), 1)
+		s.Draw[side] = m.draws[side].stands(state.Draw[side], game.Ply(), untilReply)
+		s.Takeback[side] = m.takeback[side].stands(state.Takeback[side], game.Ply(), 1)
 	}
 	s.settlePending()
 	return nil

@@ -83,10 +83,7 @@ func (s *Snapshot) settlePending() {
 	}
 }
 
-func (s *Snapshot) dropPending(why error) {
-	s.Dropped = &Dropped{s.Pending, why}
-	s.Pending, s.Delayed = nil, nil
-}
+func (s *Snapshot) dropPending(why error) { s.Pending, s.Delayed, s.Dropped = nil, nil, why }
 
 // sendMoves delivers each pending move in turn. One that is pending when the link ends stays so: its fate is unknown.
 func (m *Match) sendMoves(ctx context.Context) {

@@ -29,7 +29,7 @@ func TestReport01CastlingIsReadInBothSpellings(t *testing.T) {
 			g, m := w.start(fake.GameOptions{FEN: c.fen})
 			w.play(g, m, c.moves)
 			assert.Equal(w, c.moves, moves(now(m).Game))
-			assert.Nil(w, now(m).Dropped)
+			assert.NoError(w, now(m).Dropped)
 		})
 	}
 }
@@ -119,7 +119,7 @@ func TestReport07AnEchoOfTheOldListLeavesOurMovePending(t *testing.T) {
 		require.NoError(w, m.Act(w.Context(), api.OfferDraw, Either)) // which sends the old list again
 		assert.Equal(w, [2]bool{true, false}, now(m).Draw)
 		assert.NotNil(w, now(m).Pending)
-		assert.Nil(w, now(m).Dropped)
+		assert.NoError(w, now(m).Dropped)
 		assert.False(w, now(m).OurTurn())
 		assert.Len(w, w.server.Requests("/move/g1f3"), 1)
 	})

@@ -15,7 +15,7 @@ import (
 
 func TestATimedChallengeOutlastsItsSlowKeepAlive(t *testing.T) {
 	simulate(t, fake.Options{}, func(w *world) {
-		result := find(w.Context(), w.lobby(), Request{Friend: "Friend", Terms: tenFive})
+		result := find(w.Context(), w.lobby(), api.Offer{Friend: "Friend", Terms: tenFive})
 		pass(10 * time.Minute)
 		require.NoError(w, w.server.Command("accept"))
 		_, err := result()
@@ -26,7 +26,7 @@ func TestATimedChallengeOutlastsItsSlowKeepAlive(t *testing.T) {
 func (w *world) post() string {
 	l := w.lobby()
 	defer l.Close()
-	_, err := l.Find(w.Context(), Request{Friend: "Friend"})
+	_, err := l.Find(w.Context(), api.Offer{Friend: "Friend"})
 	require.ErrorIs(w, err, ErrPosted)
 	return now(l).Outgoing[0].ID
 }
@@ -64,7 +64,7 @@ func TestATooManyRequestsPausesOnlyItsOwnKind(t *testing.T) {
 			for _, path := range []string{fake.Seeks, "/chat", "/draw"} {
 				w.server.Fail(path, fake.RateLimit)
 			}
-			_, err := l.Find(w.Context(), Request{Terms: tenFive})
+			_, err := l.Find(w.Context(), api.Offer{Terms: tenFive})
 			require.ErrorAs(w, err, new(*api.RateLimitError))
 			require.ErrorAs(w, w.client.Chat(w.Context(), g.ID, "hello"), new(*api.RateLimitError))
 			require.ErrorAs(w, w.client.Act(w.Context(), g.ID, api.OfferDraw), new(*api.RateLimitError))
@@ -165,7 +165,7 @@ func TestClocksAreReadAsLichessShowsThem(t *testing.T) {
 		base, increment, err := api.ParseClock(text)
 		require.NoError(t, err, text)
 		assert.Equal(t, want, base.String()+" "+increment.String())
-		assert.NoError(t, api.Terms{Time: base, Increment: increment}.CheckChallenge(), text)
+		assert.NoError(t, api.Offer{Level: 1, Terms: api.Terms{Time: base, Increment: increment}}.Check(), text)
 	}
 	for _, text := range []string{"0", "0+0", "-1+5", "ten"} {
 		_, _, err := api.ParseClock(text)

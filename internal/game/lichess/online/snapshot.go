@@ -26,22 +26,15 @@ type Snapshot struct {
 
 	Pending *rules.Game // Game and our move, while the server has yet to list it
 	Delayed error       // why Pending has not got through yet
-	Dropped *Dropped    // our last move, if it will not be played
+	Dropped error       // why our last move will not be played, if it will not
 
-	Draw, Takeback [2]bool   // who offers or asks for one
-	FirstMoveBy    time.Time // when the game is aborted for want of a first move; else zero
-	OpponentGone   bool
-	ClaimAt        time.Time      // when a win may be claimed, if the opponent is gone
+	Draw, Takeback [2]bool        // who offers or asks for one
+	FirstMoveBy    time.Time      // when the game is aborted for want of a first move; else zero
+	ClaimAt        time.Time      // when a win may be claimed, if the opponent has gone; else zero
 	Chat           []api.ChatLine // the last maxChatLines
 	ChatCount      int            // of all lines so far
 
 	synced int // the number of the connection that last gave the whole game
-}
-
-// Dropped is a move of ours that the server does not have and will not get.
-type Dropped struct {
-	Game *rules.Game // with that move
-	Err  error
 }
 
 // OurTurn reports whether Play would take a move.

@@ -131,12 +131,9 @@ func (m *Mode) takeSnapshot(t *game.Table) <-chan struct{} {
 func (m *Mode) adopt(t *game.Table, s online.Snapshot, refusal error) {
 	g := &t.Game
 	was, unsent, truth := g.Moves, Of(g).Unsent, cmp.Or(s.Pending, s.Game)
-	if s.Dropped != nil && refusal == nil {
-		refusal = s.Dropped.Err
-	}
 	if unsent && !truth.Extends(was) {
 		now := Of(g)
-		now.Dropped = fmt.Sprintf("your move %v was not played: %v", was.Last(), cmp.Or(refusal, online.ErrOvertaken))
+		now.Dropped = fmt.Sprintf("your move %v was not played: %v", was.Last(), cmp.Or(refusal, s.Dropped, online.ErrOvertaken))
 		now.Unsent, now.Delayed = false, ""
 		setOnline(t, now)
 	}
@@ -179,13 +176,10 @@ func describeMatch(t *game.Table, s online.Snapshot) {
 	now := Of(&t.Game)
 	now.Rated, now.Ratings = s.Terms.Rated, [2]int{s.Players[0].Rating, s.Players[1].Rating}
 	now.Link, now.Problem, now.Unsent, now.Delayed = s.Link.State, textOf(s.Link.Err), s.Pending != nil, textOf(s.Delayed)
-	now.Draw, now.Takeback, now.FirstMoveBy, now.ClaimAt = s.Draw, s.Takeback, time.Time{}, time.Time{}
+	now.Draw, now.Takeback, now.FirstMoveBy, now.ClaimAt = s.Draw, s.Takeback, time.Time{}, s.ClaimAt
 	now.Chat, now.ChatCount = s.Chat, s.ChatCount
 	if s.OurTurn() {
 		now.FirstMoveBy = s.FirstMoveBy
-	}
-	if s.OpponentGone {
-		now.ClaimAt = s.ClaimAt
 	}
 	setOnline(t, now)
 
