@@ -3,7 +3,6 @@ package announce
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -14,10 +13,8 @@ import (
 	"lodestone/internal/machine/config"
 )
 
-const (
-	slowTime  = 5 * time.Second // that the owner's program may take over a line before it is reported
-	retryTime = time.Minute     // for which a voice that has failed is left alone: a speaker may be plugged in later
-)
+// retryTime is how long a voice that has failed is left alone: a speaker may be plugged in later.
+const retryTime = time.Minute
 
 // Options says what is announced, and to whom.
 type Options struct {
@@ -26,9 +23,8 @@ type Options struct {
 	Log      *slog.Logger
 
 	// Each of these may be nil.
-	OtherMagnet func() bool        // reports whether the magnet of a board that is not being served may be on
-	Report      func(text string)  // is told once of each listener that fails
-	Hear        func(Announcement) // is one more listener, which is told everything
+	OtherMagnet func() bool       // reports whether the magnet of a board that is not being served may be on
+	Report      func(text string) // is told once of each listener that fails
 }
 
 // Announcer announces one manager's games. It is safe for concurrent use, and a nil one has nothing to say.
@@ -36,7 +32,7 @@ type Announcer struct {
 	Options
 	stopNarrating, stopListening context.CancelFunc
 	narrating, listening         sync.WaitGroup
-	program                      *program // nil with none
+	closeProgram                 func()
 
 	mu        sync.Mutex
 	demand    int // the serial number of the one that stands
@@ -65,18 +61,12 @@ func Start(options Options) *Announcer {
 	a := newAnnouncer(options)
 	a.addVoice()
 	a.addProgram()
-	if a.Hear != nil {
-		a.add("the listener", "", func(_ context.Context, said Announcement) error {
-			a.Hear(said)
-			return nil
-		})
-	}
 	a.run()
 	return a
 }
 
 func newAnnouncer(options Options) *Announcer {
-	return &Announcer{Options: options, changed: make(chan struct{})}
+	return &Announcer{Options: options, changed: make(chan struct{}), closeProgram: func() {}}
 }
 
 func (a *Announcer) run() {
@@ -108,24 +98,6 @@ func (a *Announcer) addVoice() {
 		return voice.Say(ctx, said.Text)
 	})
 	a.note(l, err)
-}
-
-func (a *Announcer) addProgram() {
-	if a.Settings.Program == nil {
-		return
-	}
-	var l *listener
-	l = a.add("announce.program", "", func(_ context.Context, said Announcement) error {
-		slow := time.AfterFunc(slowTime, func() { a.note(l, errors.New("it does not read its input")) })
-		defer slow.Stop()
-		return a.program.tell(said)
-	})
-	a.program = startProgram(a.Settings.Program, func(err error) {
-		a.mu.Lock()
-		l.ended = err
-		a.mu.Unlock()
-		a.note(l, err)
-	})
 }
 
 // narrate steps once more after its context has ended, since closing the board may leave the magnet on.
@@ -288,9 +260,7 @@ func (a *Announcer) Close() {
 	a.stopNarrating()
 	a.narrating.Wait()
 	a.stopListening()
-	if a.program != nil {
-		defer a.program.close()
-		defer time.AfterFunc(endingTime, a.program.close).Stop() // which ends a write that is stuck
-	}
+	defer time.AfterFunc(endingTime, a.closeProgram).Stop() // which ends a write that is stuck
 	a.listening.Wait()
+	a.closeProgram()
 }

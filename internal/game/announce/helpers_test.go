@@ -1,6 +1,7 @@
 package announce
 
 import (
+	"context"
 	"log/slog"
 	"sync"
 	"testing"
@@ -65,7 +66,12 @@ func inRoom(t *testing.T, preset string, test func(*room)) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		r := openRoom(t, preset)
-		r.announcer = Start(Options{Games: r.games, Settings: config.Announce{Speak: config.SpeakOff}, Log: noLog, Hear: r.hear})
+		r.announcer = newAnnouncer(Options{Games: r.games, Log: noLog})
+		r.announcer.add("the listener", "", func(_ context.Context, said Announcement) error {
+			r.hear(said)
+			return nil
+		})
+		r.announcer.run()
 		r.hears(time.Second, "turn: White to move.", "note: The level is 1. To choose a level, put the white queen on the fourth rank. To play black, hold up the black king for a second.")
 		test(r)
 	})

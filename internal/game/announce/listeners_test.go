@@ -164,10 +164,11 @@ func TestTheProgramGetsALineForEachAnnouncement(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "$HOME; said")
 	r, reports := withProgram(t, "tee", path)
 	r.games.Update(func(t *game.Table) { t.Publish(game.Event{Kind: "hint", News: game.Speech{Text: "a \"b\"\nc"}}) })
+	require.EventuallyWithT(t, func(t *assert.CollectT) {
+		text, _ := os.ReadFile(path)
+		assert.Contains(t, strings.Split(string(text), "\n"), `{"kind":"hint","text":"a \"b\" c","squares":[]}`)
+	}, 2*time.Minute, 10*time.Millisecond)
 	r.announcer.Close()
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	assert.Contains(t, strings.Split(string(text), "\n"), `{"kind":"hint","text":"a \"b\" c","squares":[]}`)
 	assert.Empty(t, reports)
 }
 
@@ -184,9 +185,11 @@ func TestAProgramThatDoesNotReadIsReportedAndHoldsNothingUp(t *testing.T) {
 	r, reports := withProgram(t, "sleep", "600")
 	for len(reports) == 0 { // until its pipe is full, and for slowTime more
 		r.games.Update(func(t *game.Table) {
-			t.Publish(game.Event{Kind: "hint", News: game.Speech{Text: strings.Repeat("a", 300)}})
+			for range maxBacklog {
+				t.Publish(game.Event{Kind: "hint", News: game.Speech{Text: strings.Repeat("a", 300)}})
+			}
 		})
-		time.Sleep(time.Millisecond)
+		time.Sleep(slowTime / 20)
 	}
 	assert.Equal(t, "announce.program has failed: it does not read its input", <-reports)
 	assert.NoError(t, r.games.Board().Halt())

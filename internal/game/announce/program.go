@@ -2,73 +2,52 @@ package announce
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
-	"io"
-	"os/exec"
+	"os"
 	"sync"
+	"sync/atomic"
 	"time"
-
-	"lodestone/internal/sys/child"
 )
 
-// endingTime is how long a program has to end by itself, once its input has.
-const endingTime = time.Second
+const (
+	slowTime   = 5 * time.Second // that the owner's program may take over a line before it is reported
+	endingTime = time.Second     // that a program has to end by itself, once its input has
+)
 
-// program is the owner's, which is started once and gets a line of JSON for each announcement.
-type program struct {
-	input io.WriteCloser
-	close func()
-	ended chan struct{}
-	err   error // why it has ended, once it has
-}
-
-// startProgram calls failed if the program cannot start, or ends before it is closed.
-func startProgram(argv []string, failed func(error)) *program {
-	p := &program{ended: make(chan struct{}), close: func() {}}
-	var complaints tail
-	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = &complaints, child.OwnGroup(), endingTime
-	if p.input, p.err = cmd.StdinPipe(); p.err == nil {
-		p.err = cmd.Start()
+// addProgram starts the owner's program, which gets a line of JSON for each announcement.
+func (a *Announcer) addProgram() {
+	if a.Settings.Program == nil {
+		return
 	}
-	if p.err != nil {
-		close(p.ended)
-		failed(p.err)
-		return p
-	}
-	untie, closing := child.Tie(cmd.Process.Pid, child.Killed), make(chan struct{})
+	input, feed, err := os.Pipe()
+	var l *listener
+	l = a.add("announce.program", "", func(_ context.Context, said Announcement) error {
+		defer time.AfterFunc(slowTime, func() { a.note(l, errors.New("it does not read its input")) }).Stop()
+		return json.NewEncoder(feed).Encode(said)
+	})
+	ctx, kill := context.WithCancel(context.Background())
+	ended := make(chan struct{})
+	var closing atomic.Bool
 	go func() {
-		defer close(p.ended)
-		p.err = complaints.explain(cmp.Or(cmd.Wait(), errors.New("it has ended")))
-		select {
-		case <-closing:
-		default:
-			failed(p.err)
+		defer close(ended)
+		defer input.Close() // only once the cause is noted, which says more than a broken pipe
+		var complaints tail
+		if err == nil {
+			err = run(ctx, a.Settings.Program, input, &complaints)
+		}
+		if !closing.Load() {
+			a.mu.Lock()
+			l.ended = complaints.explain(cmp.Or(err, errors.New("it has ended")))
+			a.mu.Unlock()
+			a.note(l, nil)
 		}
 	}()
-	p.close = sync.OnceFunc(func() {
-		defer untie()
-		close(closing)
-		_ = p.input.Close()
-		defer time.AfterFunc(endingTime, func() { child.KillGroup(cmd.Process) }).Stop()
-		<-p.ended
+	a.closeProgram = sync.OnceFunc(func() {
+		closing.Store(true)
+		defer time.AfterFunc(endingTime, kill).Stop()
+		_ = feed.Close()
+		<-ended
 	})
-	return p
-}
-
-func (p *program) tell(a Announcement) error {
-	if p.input == nil {
-		return p.err
-	}
-	err := json.NewEncoder(p.input).Encode(a)
-	if err == nil {
-		return nil
-	}
-	select {
-	case <-p.ended: // which says more than a broken pipe
-		return p.err
-	case <-time.After(2 * endingTime):
-		return err
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -22,13 +23,13 @@ type Voice []string
 var ErrNoVoice = errors.New("no voice is installed")
 
 // systemVoices are those that come with a system, by runtime.GOOS.
-var systemVoices = map[string]Voice{
-	"darwin": {"say"},
-	"linux":  {"espeak", "--stdin"},
-	"windows": {
+var systemVoices = map[string][]Voice{
+	"darwin": {{"say"}},
+	"linux":  {{"espeak", "--stdin"}},
+	"windows": {{
 		"powershell", "-NoProfile", "-NonInteractive", "-Command",
 		"Add-Type -AssemblyName System.Speech; (New-Object System.Speech.Synthesis.SpeechSynthesizer).Speak([Console]::In.ReadToEnd())",
-	},
+	}},
 }
 
 // FindVoice returns the machine file's voice, else espeak-ng, else the system's.
@@ -37,10 +38,7 @@ func FindVoice(settings config.Announce) (Voice, error) {
 		_, err := exec.LookPath(settings.Voice[0])
 		return settings.Voice, err
 	}
-	for _, voice := range []Voice{{"espeak-ng", "--stdin", "-s", "150"}, systemVoices[runtime.GOOS]} {
-		if len(voice) == 0 {
-			continue
-		}
+	for _, voice := range append([]Voice{{"espeak-ng", "--stdin", "-s", "150"}}, systemVoices[runtime.GOOS]...) {
 		if _, err := exec.LookPath(voice[0]); err == nil {
 			return voice, nil
 		}
@@ -59,18 +57,7 @@ func (v Voice) Say(ctx context.Context, text string) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, startingTime+time.Duration(len(text))*characterTime, errors.New("it does not finish its sentence"))
 	defer cancel()
 	var complaints tail
-	cmd := exec.CommandContext(ctx, v[0], v[1:]...)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(plain(text)+"\n"), &complaints
-	cmd.SysProcAttr, cmd.WaitDelay = child.OwnGroup(), endingTime
-	cmd.Cancel = func() error {
-		child.KillGroup(cmd.Process)
-		return nil
-	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	defer child.Tie(cmd.Process.Pid, child.Killed)()
-	switch err := cmd.Wait(); {
+	switch err := run(ctx, v, strings.NewReader(plain(text)+"\n"), &complaints); {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay): // which only says that it has left a sound server running
@@ -79,6 +66,21 @@ func (v Voice) Say(ctx context.Context, text string) error {
 		return complaints.explain(fmt.Errorf("%s cannot play: there may be no sound card", v[0]))
 	}
 	return nil
+}
+
+// run returns once a program has ended. The end of the context, or of this process, kills it and all that it has started.
+func run(ctx context.Context, argv []string, input io.Reader, complaints *tail) error {
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Stdin, cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = input, complaints, child.OwnGroup(), endingTime
+	cmd.Cancel = func() error {
+		child.KillGroup(cmd.Process)
+		return nil
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	defer child.Tie(cmd.Process.Pid, child.Killed)()
+	return cmd.Wait()
 }
 
 // plain leaves only words and the marks of a sentence. Voices take brackets, tags and control characters for commands.
