@@ -55,7 +55,7 @@ func (b *Bridge) setUp(ctx context.Context, from *rules.Position, r Request) err
 // joinNamed needs no event stream, so nothing that befalls that can keep a player from a running game.
 func (b *Bridge) joinNamed(ctx context.Context, client *api.Client, r Request) error {
 	b.doing("joining the game")
-	err := b.takeUp(ctx, client, "", r.id(), r)
+	err := b.takeUp(ctx, client, r.id(), r)
 	if isNotFound(err) || errors.Is(err, online.ErrOver) {
 		return fmt.Errorf("the account has no game %.20q in progress: %w", r.id(), err)
 	}
@@ -181,17 +181,16 @@ func (b *Bridge) joinListed(ctx context.Context, l *lobby, found api.Game, r Req
 	if found.Unplayable != nil {
 		return found.Unplayable
 	}
-	s, _ := l.Snapshot()
-	err := b.takeUp(ctx, l.client, s.Account.ID, found.ID, r)
+	err := b.takeUp(ctx, l.client, found.ID, r)
 	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("your game against %s has begun, and goes on at Lichess without the board: join it to play, abort or resign", found.Opponent.Name)
 	}
 	return err
 }
 
-// takeUp gives a game the board once its stream has been heard. The account's id may be empty.
-func (b *Bridge) takeUp(ctx context.Context, client *api.Client, accountID, gameID string, r Request) error {
-	match := online.Join(context.WithoutCancel(ctx), client, accountID, gameID)
+// takeUp gives a game the board once its stream has been heard.
+func (b *Bridge) takeUp(ctx context.Context, client *api.Client, gameID string, r Request) error {
+	match := online.Join(context.WithoutCancel(ctx), client, "", gameID)
 	err := awaitFirst(ctx, b, match.Snapshot, func(s online.Snapshot) (api.Link, bool) { return s.Link, s.Game != nil })
 	s, _ := match.Snapshot()
 	if err == nil && s.Over() && r.namesGame() { // the server still streams a game that ended long ago

@@ -28,11 +28,8 @@ func (c *Client) Account(ctx context.Context) (Account, error) {
 // Owner is Account for those who ask often. Lichess answers that only 30 times in 5 minutes, so the answer is kept, and
 // past the limit the token's own record serves.
 func (c *Client) Owner(ctx context.Context) (Account, error) {
-	c.mu.Lock()
-	owner := c.owner
-	c.mu.Unlock()
-	if owner.ID != "" {
-		return owner, nil
+	if owner := c.owner.Load(); owner != nil {
+		return *owner, nil
 	}
 	owner, err := c.Account(ctx)
 	if is[*RateLimitError](err) {
@@ -41,9 +38,7 @@ func (c *Client) Owner(ctx context.Context) (Account, error) {
 		}
 	}
 	if err == nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.owner = owner
+		c.owner.Store(&owner)
 	}
 	return owner, err
 }

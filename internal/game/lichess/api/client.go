@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -45,18 +46,15 @@ type Client struct {
 	token *string       // a pointer, so that no printing or encoding of a client can show it
 	turn  chan struct{} // held for the length of a request. Streams and moves do not wait for it
 
-	mu      sync.Mutex
-	pauses  map[string]pause // by route
-	owner   Account          // empty until it has been asked for
-	expired bool
+	owner   atomic.Pointer[Account] // nil until it has been asked for
+	expired atomic.Bool
+
+	mu     sync.Mutex
+	pauses map[string]pause // by route
 }
 
 // Expired reports whether the server has refused the token, so that this client sends it no more.
-func (c *Client) Expired() bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.expired
-}
+func (c *Client) Expired() bool { return c.expired.Load() }
 
 type request struct {
 	route     string   // the method and the path, with %s for each name. Each route is one kind of request
@@ -146,7 +144,7 @@ func (c *Client) allowed(r request) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch until := c.pauses[r.route].until; {
-	case c.expired && !r.anonymous:
+	case c.Expired() && !r.anonymous:
 		return ErrExpired
 	case time.Now().Before(until):
 		return &RateLimitError{until}
@@ -178,15 +176,13 @@ func (c *Client) failure(r request, response *http.Response) error {
 	status := response.StatusCode
 	data, _ := io.ReadAll(io.LimitReader(response.Body, MaxLineBytes))
 	reason := cmp.Or(c.errorIn(data), strconv.Itoa(status)+" "+http.StatusText(status))
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	switch {
 	case status == http.StatusTooManyRequests:
 		return c.pause(r.route, response.Header.Get("Retry-After"))
 	case strings.Contains(strings.ToLower(reason), "missing scope"):
 		return &ScopeError{cmp.Or(r.scope, ScopePlay)}
 	case status == http.StatusUnauthorized && !r.anonymous:
-		c.expired = true
+		c.expired.Store(true)
 		return ErrExpired
 	case status/100 == 3:
 		return &RefusedError{status, "it redirects, and the token is never sent on: check lichess.url in the machine file"}
@@ -209,14 +205,16 @@ func (c *Client) errorIn(data []byte) string {
 	return c.hide(reason)
 }
 
-func (c *Client) pause(kind, retryAfter string) error {
-	p := c.pauses[kind]
+func (c *Client) pause(route, retryAfter string) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	p := c.pauses[route]
 	p.length = min(max(2*p.length, minPause), maxPause)
 	wait := p.length
 	if seconds, err := strconv.ParseUint(retryAfter, 10, 16); err == nil {
 		wait = min(max(time.Duration(seconds)*time.Second, time.Second), maxPause)
 	}
 	p.until = time.Now().Add(wait)
-	c.pauses[kind] = p
+	c.pauses[route] = p
 	return &RateLimitError{p.until}
 }

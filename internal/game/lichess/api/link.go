@@ -23,10 +23,6 @@ const (
 	Closed                        // ended in order
 )
 
-func (s LinkState) String() string {
-	return [...]string{"connecting", "connected", "reconnecting", "rate-limited", "signed-out", "failed", "closed"}[s]
-}
-
 // Link is the state of a stream, with its cause.
 type Link struct {
 	State LinkState

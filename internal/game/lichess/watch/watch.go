@@ -50,7 +50,6 @@ func (s Snapshot) Find(name string) (Board, bool) {
 type Watcher struct {
 	state latest.Value[Snapshot]
 	stop  context.CancelFunc
-	done  chan struct{}
 }
 
 // TV follows one of api.Channels, from game to game.
@@ -83,13 +82,10 @@ func Broadcast(ctx context.Context, client *api.Client, round string) *Watcher {
 }
 
 func start(ctx context.Context, connect func(context.Context, *Watcher) error) *Watcher {
-	w := &Watcher{done: make(chan struct{})}
+	w := &Watcher{}
 	ctx, w.stop = context.WithCancel(ctx)
-	go func() {
-		defer close(w.done)
-		stream := api.Redialer{MinWait: time.Second, MaxWait: time.Minute, Report: w.setLink}
-		stream.Run(ctx, func(ctx context.Context) error { return connect(ctx, w) })
-	}()
+	stream := api.Redialer{MinWait: time.Second, MaxWait: time.Minute, Report: w.setLink}
+	go stream.Run(ctx, func(ctx context.Context) error { return connect(ctx, w) })
 	return w
 }
 
@@ -97,10 +93,7 @@ func start(ctx context.Context, connect func(context.Context, *Watcher) error) *
 func (w *Watcher) Snapshot() (Snapshot, <-chan struct{}) { return w.state.Get() }
 
 // Close stops watching.
-func (w *Watcher) Close() {
-	w.stop()
-	<-w.done
-}
+func (w *Watcher) Close() { w.stop() }
 
 func (w *Watcher) setLink(link api.Link) { w.state.Update(func(s *Snapshot) { s.Link = link }) }
 

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -54,19 +55,11 @@ func (c *Claim) do(change func(*game.Table) error) error {
 
 // AwaitLapse returns ErrBoardUsed, or else why the context ended.
 func (c *Claim) AwaitLapse(ctx context.Context) error {
-	for {
-		_, changed, _ := c.games.Status()
-		var lapsed bool
+	_, err := c.games.Await(ctx, func(game.Status) (lapsed bool) {
 		c.games.View(func(t *game.Table) { lapsed = c.lapsed(&t.Game) })
-		if lapsed {
-			return ErrBoardUsed
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
-	}
+		return lapsed
+	})
+	return cmp.Or(err, ErrBoardUsed)
 }
 
 // Seek has the gantry set a position up, and keeps the board for a game that is about to be asked for. It returns once

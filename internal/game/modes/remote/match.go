@@ -73,24 +73,22 @@ func (m *Mode) Rejoin(open func(Online) (*online.Match, error)) {
 		if !Playing(&t.Game) || m.games.Context().Err() != nil {
 			return
 		}
-		now := Of(&t.Game)
-		now.Link, now.Problem = api.Connecting, ""
-		if match, err := open(now); err != nil {
-			now.Link, now.Problem = api.SignedOut, err.Error()
-			m.detach()
-			m.banEngines(t)
+		match, err := open(Of(&t.Game))
+		if m.attach(t, match); err != nil {
+			setLink(t, api.Link{State: api.SignedOut, Err: err})
 		} else {
-			m.attach(t, match)
+			setLink(t, api.Link{State: api.Connecting})
 		}
-		setOnline(t, now)
 	})
 }
 
+// attach bans the engines even with no match, since the game goes on.
 func (m *Mode) attach(t *game.Table, match *online.Match) {
 	m.detach()
 	m.banEngines(t)
-	m.match = match
-	m.follow(match.Close, m.takeSnapshot)
+	if m.match = match; match != nil {
+		m.follow(match.Close, m.takeSnapshot)
+	}
 }
 
 func (m *Mode) banEngines(t *game.Table) {
@@ -109,9 +107,7 @@ func (m *Mode) takeSnapshot(t *game.Table) <-chan struct{} {
 	g, match := &t.Game, m.match
 	s, changed := match.Snapshot()
 	if s.Game == nil {
-		now := Of(g)
-		now.Link, now.Problem = s.Link.State, textOf(s.Link.Err)
-		setOnline(t, now)
+		setLink(t, s.Link)
 		return changed
 	}
 	var refusal error

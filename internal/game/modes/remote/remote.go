@@ -213,6 +213,13 @@ func setOnline(t *game.Table, now Online) {
 	t.Game.State = now
 }
 
+// setLink is setOnline for a change of the link alone.
+func setLink(t *game.Table, link api.Link) {
+	now := Of(&t.Game)
+	now.Link, now.Problem = link.State, textOf(link.Err)
+	setOnline(t, now)
+}
+
 // Attend is the session's, but first tells the client of the game so far.
 func Attend(client *game.Session) {
 	client.Games.Update(func(t *game.Table) {

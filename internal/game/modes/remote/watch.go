@@ -48,9 +48,8 @@ func (m *Mode) Tick(t *game.Table, status board.Status) (again time.Time) {
 		return again
 	}
 	s, _ := w.Snapshot()
-	if now := Of(g); now.Link != s.Link.State {
-		now.Link, now.Problem = s.Link.State, textOf(s.Link.Err)
-		setOnline(t, now)
+	if Of(g).Link != s.Link.State {
+		setLink(t, s.Link)
 	}
 	if s.Link.State != api.Connected && !s.Link.Ended() {
 		w.readyAt = time.Time{}
