@@ -21,12 +21,8 @@ type doctorCommand struct {
 }
 
 func (c *doctorCommand) Run(ctx context.Context, env *environment) error {
-	choice, err := c.choice()
-	if err != nil {
-		return err
-	}
 	options := doctor.Options{
-		Home: env.home, Choice: choice, Planner: c.Planner, Move: c.Move || c.Axes, Fix: c.Fix, Out: os.Stdout, Log: logfile.Open(env.home, "setup"),
+		Home: env.home, Choice: c.choice(), Planner: c.Planner, Move: c.Move || c.Axes, Fix: c.Fix, Out: os.Stdout, Log: logfile.Open(env.home, "setup"),
 	}
 	if c.Axes || c.Move && atTerminal() {
 		options.Answers = typedLines(os.Stdin)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 
 	"lodestone/internal/board/gantry"
@@ -19,20 +18,16 @@ type machineFlag struct {
 	Machine string `help:"A machine file, or a preset: lanes, tournament, compact, corexy, magnetic or bin. By default machine.toml in the Lodestone home, else lanes." placeholder:"FILE"`
 }
 
-// source returns the flag as config.Load takes it. A path typed on the command line starts where it was typed.
-func (f machineFlag) source() (string, error) {
+// source returns the flag as config.Load takes it.
+func (f machineFlag) source() string {
 	if _, preset := config.PresetText(f.Machine); preset || f.Machine == "" {
-		return f.Machine, nil
+		return f.Machine
 	}
-	return filepath.Abs(f.Machine)
+	return typedPath(f.Machine)
 }
 
 func (f machineFlag) load(env *environment) (*config.Config, error) {
-	source, err := f.source()
-	if err != nil {
-		return nil, err
-	}
-	return config.Load(env.home, source)
+	return config.Load(env.home, f.source())
 }
 
 // boardFlags is embedded by every command that may reach a backend.
@@ -41,39 +36,24 @@ type boardFlags struct {
 	Backend string `help:"A backend in place of the machine file's: sim, grbl, marlin, sketch, or a plugin's name or path." placeholder:"NAME"`
 }
 
-func (f boardFlags) choice() (service.Choice, error) {
-	machine, err := f.source()
-	if err != nil {
-		return service.Choice{}, err
-	}
-	backend, err := typedProgram(f.Backend)
-	return service.Choice{Machine: machine, Backend: backend}, err
+func (f boardFlags) choice() service.Choice {
+	return service.Choice{Machine: f.source(), Backend: typedProgram(f.Backend)}
 }
 
-func (f boardFlags) options(env *environment, planner string) (client.Options, error) {
-	choice, err := f.choice()
-	return client.Options{
-		Home: env.home, Choice: choice, Planner: planner, Log: logfile.Open(env.home, "client"),
-	}, err
+func (f boardFlags) options(env *environment, planner string) client.Options {
+	return client.Options{Home: env.home, Choice: f.choice(), Planner: planner, Log: logfile.Open(env.home, "client")}
 }
 
 // inspect reaches the service, or else its journal, for a command that moves nothing.
 func (f boardFlags) inspect(ctx context.Context, env *environment, relies ...service.Part) (*client.Client, error) {
-	options, err := f.options(env, "")
-	if err != nil {
-		return nil, err
-	}
+	options := f.options(env, "")
 	options.Relies = relies
 	return client.Inspect(ctx, options)
 }
 
 // launcher is for a command that drives the backend itself. It is not calibrated yet.
 func (f boardFlags) launcher(ctx context.Context, env *environment) (*gantry.Launcher, error) {
-	choice, err := f.choice()
-	if err != nil {
-		return nil, err
-	}
-	c, err := choice.Load(env.home)
+	c, err := f.choice().Load(env.home)
 	if err != nil {
 		return nil, err
 	}
@@ -96,8 +76,14 @@ func (f plannerFlag) planner(env *environment, machine machineFlag) (*config.Con
 	return c, planner, err
 }
 
-// typedProgram resolves an engine or plugin named on the command line: a path starts where it was typed.
-func typedProgram(name string) (string, error) {
-	dir, err := os.Getwd()
-	return config.Program(dir, name), err
+// typedPath starts a path on the command line where it was typed, and not in the home.
+func typedPath(path string) string {
+	absolute, err := filepath.Abs(path)
+	if err != nil { // whatever opens the path then says why it leads nowhere
+		return filepath.Join("/(a working directory that is gone)", path)
+	}
+	return absolute
 }
+
+// typedProgram is typedPath for an engine or a plugin, which may also be given by its name.
+func typedProgram(name string) string { return config.Program(typedPath("."), name) }

@@ -19,7 +19,6 @@ type haltCommand struct{ boardFlags }
 
 // Run halts whichever board is running, whatever the flags and the machine file say.
 func (c *haltCommand) Run(ctx context.Context, env *environment) error {
-	options, _ := c.options(env, "") // a flag that cannot be used must not keep a halt back
 	var warned atomic.Bool
 	warn := func() {
 		if gantry.MagnetMark(env.home).IsSet() && !warned.Swap(true) {
@@ -27,7 +26,7 @@ func (c *haltCommand) Run(ctx context.Context, env *environment) error {
 		}
 	}
 	defer time.AfterFunc(board.MagnetWarningTime, warn).Stop()
-	needs, err := client.Halt(ctx, options)
+	needs, err := client.Halt(ctx, c.options(env, ""))
 	if err != nil {
 		warn()
 		return err

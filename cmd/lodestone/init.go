@@ -44,14 +44,10 @@ func (c *initCommand) Run(env *environment) error {
 	if c.Port != "" && c.Backend == "" {
 		return fmt.Errorf("say what is on %s: --backend grbl, marlin or sketch", c.Port)
 	}
-	backend, err := typedProgram(c.Backend)
-	if err != nil {
-		return err
-	}
 	text, err := config.Draft{
 		Preset: c.Preset, SquareMM: c.SquareMM, BaseMM: c.BaseMM, Storage: c.Storage,
 		SpeedMMS: c.Speed, DragSpeedMMS: c.DragSpeed, AccelerationMMS2: c.Acceleration, Kinematics: c.Kinematics,
-		Backend: backend, Port: c.Port, Home: c.Home, MagnetOn: c.MagnetOn, MagnetOff: c.MagnetOff,
+		Backend: typedProgram(c.Backend), Port: c.Port, Home: c.Home, MagnetOn: c.MagnetOn, MagnetOff: c.MagnetOff,
 	}.Text()
 	if err != nil {
 		return err

@@ -30,10 +30,10 @@ type onlineFlags struct {
 
 // check makes the checks that need no service, so that none is started in vain.
 func (f onlineFlags) check(env *environment, r lichess.Request) (client.Options, error) {
-	options, err := f.options(env, f.Planner)
-	if err = errors.Join(err, r.Check()); err != nil {
-		return options, err
+	if err := r.Check(); err != nil {
+		return client.Options{}, err
 	}
+	options := f.options(env, f.Planner)
 	options.Relies = []service.Part{service.LichessPart}
 	keeper, err := lichessFlags{f.machineFlag}.keeper(env)
 	if err == nil {

@@ -40,7 +40,7 @@ func (c *magnetOffCommand) Run(ctx context.Context, env *environment) error {
 func (c *magnetOffCommand) switchOff(ctx context.Context, env *environment) error {
 	choice, remembered := service.LastRealBoard(env.home)
 	if !remembered {
-		choice.Machine, _ = c.source() // else the home's own
+		choice.Machine = c.source()
 	}
 	machine, err := choice.Load(env.home)
 	if err != nil {

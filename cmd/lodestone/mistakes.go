@@ -35,11 +35,7 @@ func (c *mistakesCommand) Run(ctx context.Context, env *environment) error {
 	if err := pgn.Write(&text, tags, game.Played(), ""); err != nil {
 		return err
 	}
-	options, err := c.options(env, c.Planner)
-	if err != nil {
-		return err
-	}
-	return followGame(ctx, options, func(ctx context.Context, board *client.Client) error {
+	return followGame(ctx, c.options(env, c.Planner), func(ctx context.Context, board *client.Client) error {
 		id, err := action.StartReview.Ask(ctx, board, action.PGNBody{PGN: text.String()})
 		if err == nil {
 			err = awaitReview(ctx, board, id)

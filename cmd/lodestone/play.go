@@ -29,7 +29,7 @@ type playCommand struct {
 	TakeUp    *int   `xor:"old" help:"Go on with an unfinished kept game, with its players, level and clocks." placeholder:"N"`
 }
 
-func (c *playCommand) Run(ctx context.Context, env *environment) (err error) {
+func (c *playCommand) Run(ctx context.Context, env *environment) error {
 	body := action.GameBody{
 		White: player.Kind(c.White), Black: player.Kind(c.Black),
 		WhiteName: c.WhiteName, BlackName: c.BlackName, Clock: c.Clock, Turned: c.Turned, Adaptive: c.Adaptive,
@@ -48,10 +48,7 @@ func (c *playCommand) Run(ctx context.Context, env *environment) (err error) {
 		return fmt.Errorf("--from: %w", err)
 	}
 	body.FEN = from.FEN()
-	options, err := c.options(env, c.Planner)
-	if err != nil {
-		return err
-	}
+	options := c.options(env, c.Planner)
 	if !c.Continue && slices.Contains(setup.Players[:], player.Engine) {
 		options.Relies = []service.Part{service.EnginePart}
 	}

@@ -81,10 +81,7 @@ func (c *pluginTestCommand) testSensor(ctx context.Context, env *environment) er
 	if err != nil {
 		return err
 	}
-	name, err := typedProgram(c.Plugin)
-	if err != nil {
-		return err
-	}
+	name := typedProgram(c.Plugin)
 	if _, err := builtin.Command(builtin.Sensor, env.home, name); err != nil {
 		return err
 	}

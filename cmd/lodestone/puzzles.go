@@ -32,7 +32,7 @@ type puzzlesCommand struct {
 	Add    bool   `help:"Only read the file, so that its puzzles can be chosen later."`
 }
 
-func (c *puzzlesCommand) Run(ctx context.Context, env *environment) error {
+func (c *puzzlesCommand) Run(ctx context.Context, env *environment) (err error) {
 	wish := puzzles.Wish{Solver: c.Solver, Rating: c.Rating, Theme: c.Theme, Count: c.Count, Side: c.Side}
 	if err := wish.Check(); err != nil {
 		return err
@@ -40,16 +40,12 @@ func (c *puzzlesCommand) Run(ctx context.Context, env *environment) error {
 	if c.Add && c.File == "" {
 		return errors.New("--add needs a file")
 	}
-	options, err := c.options(env, c.Planner)
-	if err != nil {
-		return err
-	}
 	if c.File != "" {
 		if wish.Set, err = addPuzzles(ctx, env.home, c.File); err != nil || c.Add {
 			return err
 		}
 	}
-	return followGame(ctx, options, func(ctx context.Context, board *client.Client) error {
+	return followGame(ctx, c.options(env, c.Planner), func(ctx context.Context, board *client.Client) error {
 		return action.StartPuzzles.Do(ctx, board, wish)
 	})
 }

@@ -31,10 +31,7 @@ func (c *replayCommand) play(ctx context.Context, env *environment, record *pgn.
 	if err != nil {
 		return err
 	}
-	options, err := c.options(env, c.Planner)
-	if err != nil {
-		return err
-	}
+	options := c.options(env, c.Planner)
 	fmt.Println(title(record))
 	progress := newProgress(script.Ply()-from, "playing")
 	defer func() { _ = progress.Exit() }()

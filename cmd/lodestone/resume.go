@@ -21,10 +21,7 @@ type resumeCommand struct {
 }
 
 func (c *resumeCommand) Run(ctx context.Context, env *environment) error {
-	options, err := c.options(env, c.Planner)
-	if err != nil {
-		return err
-	}
+	options := c.options(env, c.Planner)
 	options.KeepLayout = true
 	held, err := client.Inspect(ctx, options)
 	if err != nil {

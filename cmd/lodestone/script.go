@@ -41,10 +41,6 @@ func (c *scriptCommand) Run(ctx context.Context) error {
 
 // play gives the script an empty home and the simulator, so that it runs the same everywhere and moves no real board.
 func (c *scriptCommand) play(ctx context.Context, s script.Script) error {
-	machine, err := c.source()
-	if err != nil {
-		return err
-	}
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -54,7 +50,7 @@ func (c *scriptCommand) play(ctx context.Context, s script.Script) error {
 		return err
 	}
 	defer os.RemoveAll(home)
-	cmd := exec.Command(self, "--machine="+machine, "--backend="+config.Simulator, "--planner="+c.Planner)
+	cmd := exec.Command(self, "--machine="+c.source(), "--backend="+config.Simulator, "--planner="+c.Planner)
 	cmd.Env, cmd.Stderr = append(os.Environ(), "LODESTONE_HOME="+home), os.Stderr
 	return s.Run(ctx, cmd, os.Stdout, c.Timeout)
 }

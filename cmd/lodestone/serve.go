@@ -27,10 +27,6 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context, env *environment) error {
-	choice, err := c.choice()
-	if err != nil {
-		return err
-	}
 	if c.TimeScale != nil && !(*c.TimeScale >= 0 && *c.TimeScale <= 1e6) {
 		return errors.New("--time-scale must be from 0 to 1000000")
 	}
@@ -40,7 +36,7 @@ func (c *serveCommand) Run(ctx context.Context, env *environment) error {
 		mode = service.Detached
 	}
 	s, err := service.Open(ctx, service.Options{
-		Home: env.home, Choice: choice, Mode: mode, Planner: c.Planner, Log: log, TimeScale: c.TimeScale, KeepLayout: c.KeepLayout,
+		Home: env.home, Choice: c.choice(), Mode: mode, Planner: c.Planner, Log: log, TimeScale: c.TimeScale, KeepLayout: c.KeepLayout,
 		Warn: func(text string) { fmt.Fprintf(os.Stderr, "Warning: %s.\n", text) },
 	})
 	if err != nil {

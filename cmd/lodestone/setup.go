@@ -77,10 +77,7 @@ func (c *setupCommand) Run(ctx context.Context, env *environment) error {
 	if err != nil {
 		return err
 	}
-	options, err := c.options(env, c.Planner)
-	if err != nil {
-		return err
-	}
+	options := c.options(env, c.Planner)
 	options.Notice = printNotice
 	board, err := client.Connect(ctx, options)
 	if err != nil {

@@ -55,8 +55,7 @@ func (c *statusCommand) Run(ctx context.Context, env *environment) error {
 			fmt.Println("guests: ", id.View.Others)
 		}
 		defer printPhoneAddress(id.View)
-		choice, _ := c.choice() // inspect has checked it
-		if err := choice.Accepts(env.home, id, service.EnginePart, service.LichessPart); err != nil {
+		if err := c.choice().Accepts(env.home, id, service.EnginePart, service.LichessPart); err != nil {
 			fmt.Println("note:   ", err)
 		}
 	} else {

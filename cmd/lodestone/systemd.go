@@ -38,20 +38,34 @@ RestartSec=3
 WantedBy=%s
 `
 
+// Run checks the flags now, since nobody reads an error at boot.
 func (c *systemdCommand) Run(env *environment) error {
-	words, err := c.commandLine(env)
+	program, err := os.Executable()
 	if err != nil {
 		return err
+	}
+	if _, err := c.load(env); err != nil {
+		return err
+	}
+	start, afterwards := []string{program, "serve"}, []string{program, "magnet-off"}
+	if machine := c.source(); machine != "" {
+		start, afterwards = append(start, "--machine="+machine), append(afterwards, "--machine="+machine)
+	}
+	if c.View != "" {
+		if err := view.CheckAddress(c.View); err != nil {
+			return err
+		}
+		start = append(start, "--view="+c.View)
 	}
 	home, err := filepath.Abs(env.home)
 	if err != nil {
 		return err
 	}
-	if all := strings.Join(words, " ") + " " + home; strings.ContainsFunc(all, unicode.IsControl) {
+	if all := strings.Join(start, " ") + " " + home; strings.ContainsFunc(all, unicode.IsControl) {
 		return fmt.Errorf("a unit cannot hold the control characters in %q", all)
 	}
-	if strings.ContainsAny(words[0], `"'\`) {
-		return fmt.Errorf("systemd runs no program with a quote or a backslash in its path: move %s", words[0])
+	if strings.ContainsAny(program, `"'\`) {
+		return fmt.Errorf("systemd runs no program with a quote or a backslash in its path: move %s", program)
 	}
 	account, target := "", "default.target"
 	if !c.User {
@@ -61,31 +75,8 @@ func (c *systemdCommand) Run(env *environment) error {
 		}
 		account, target = "User="+current.Username+"\n", "multi-user.target"
 	}
-	afterwards := []string{words[0], "magnet-off"}
-	if machine, _ := c.source(); machine != "" {
-		afterwards = append(afterwards, "--machine="+machine)
-	}
-	_, err = fmt.Printf(unitText, account, unitWord("LODESTONE_HOME="+home), unitCommand(words), unitCommand(afterwards), target)
+	_, err = fmt.Printf(unitText, account, unitWord("LODESTONE_HOME="+home), unitCommand(start), unitCommand(afterwards), target)
 	return err
-}
-
-// commandLine checks its flags now, since nobody reads an error at boot.
-func (c *systemdCommand) commandLine(env *environment) ([]string, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	if _, err := c.load(env); err != nil {
-		return nil, err
-	}
-	words := []string{program, "serve"}
-	if machine, _ := c.source(); machine != "" { // load has checked it
-		words = append(words, "--machine="+machine)
-	}
-	if c.View != "" {
-		words, err = append(words, "--view="+c.View), view.CheckAddress(c.View)
-	}
-	return words, err
 }
 
 func unitCommand(words []string) string {

@@ -19,10 +19,7 @@ func (c *uciCommand) Run(ctx context.Context, env *environment) error {
 	if os.Getenv(engine.ChildVariable) != "" {
 		return errors.New("it cannot be its own engine")
 	}
-	options, err := c.options(env, c.Planner)
-	if err != nil {
-		return err
-	}
+	options := c.options(env, c.Planner)
 	protocol.Run(ctx, os.Stdin, os.Stdout, protocol.Options{
 		Board: client.NewFollower(options),
 		Home:  env.home, Machine: options.Choice.Machine, Backend: options.Choice.Backend, Version: buildVersion(), Log: options.Log,
