@@ -95,8 +95,8 @@ type conversation struct {
 
 	handFault error  // of the last wait for a person's move
 	note      string // the last that was said of a position
-	reported  string // of the engine
-	withdraw  func() // that from the home
+	reported  string // the engine's problem, as the board and the home were last told it
+	withdraw  func() // removes that report from the home
 }
 
 // Run holds the conversation until quit, the end of the input or the end of the context. It closes the board.

@@ -43,10 +43,8 @@ type lichessCommand struct {
 	Leave     lichessActCommand     `cmd:"" help:"Free the board: stop seeking or watching, or leave a game without resigning it."`
 }
 
-// lichessFlags is embedded by every command that uses the token. The machine file names the server.
-type lichessFlags struct{ machineFlag }
-
-func (f lichessFlags) keeper(env *environment) (*auth.Keeper, error) {
+// keeper has the token for the server that the machine file names.
+func (f machineFlag) keeper(env *environment) (*auth.Keeper, error) {
 	c, err := f.load(env)
 	if err != nil {
 		return nil, err
@@ -58,7 +56,7 @@ func (f lichessFlags) keeper(env *environment) (*auth.Keeper, error) {
 	return auth.NewKeeper(env.home, site), nil
 }
 
-type lichessAccountCommand struct{ lichessFlags }
+type lichessAccountCommand struct{ machineFlag }
 
 func (c *lichessAccountCommand) Run(ctx context.Context, env *environment) error {
 	keeper, err := c.keeper(env)
@@ -70,7 +68,7 @@ func (c *lichessAccountCommand) Run(ctx context.Context, env *environment) error
 }
 
 type lichessLoginCommand struct {
-	lichessFlags
+	machineFlag
 	Token bool `help:"Read a personal token from standard input, and use no browser."`
 }
 
@@ -159,7 +157,7 @@ func printIdentity(identity auth.Identity, err error) error {
 	return nil
 }
 
-type lichessLogoutCommand struct{ lichessFlags }
+type lichessLogoutCommand struct{ machineFlag }
 
 func (c *lichessLogoutCommand) Run(ctx context.Context, env *environment) error {
 	keeper, err := c.keeper(env)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -35,7 +34,7 @@ func (f onlineFlags) check(env *environment, r lichess.Request) (client.Options,
 	}
 	options := f.options(env, f.Planner)
 	options.Relies = []service.Part{service.LichessPart}
-	keeper, err := lichessFlags{f.machineFlag}.keeper(env)
+	keeper, err := f.keeper(env)
 	if err == nil {
 		_, err = keeper.Client()
 	}
@@ -75,18 +74,6 @@ func (f seatFlags) play(ctx context.Context, env *environment, r lichess.Request
 		return fmt.Errorf("%w. A game on Lichess goes on, and so does its clock: `lodestone lichess join` takes it up", client.ErrGone)
 	}
 	return err
-}
-
-// enterWord passes on a typed line that is a move, or a word that only a game on Lichess knows.
-func enterWord(ctx context.Context, board *client.Client, line string) error {
-	word, text, _ := strings.Cut(line, " ")
-	if word = strings.ToLower(word); slices.Contains([]string{"decline", "abort", "claim", "claim-draw", "leave", "say"}, word) {
-		return action.LichessAct.Do(ctx, board, action.ActBody{Action: word, Text: text})
-	}
-	if err := action.AwaitTurn.Do(ctx, board); err != nil {
-		return err
-	}
-	return action.Move.Do(ctx, board, action.MoveBody{Move: line})
 }
 
 type lichessJoinCommand struct {
@@ -252,6 +239,6 @@ func printLichess(ctx context.Context, held *client.Client, g game.Game) {
 	}
 	notes, _ := action.LichessNotes.Ask(ctx, held, action.None{})
 	for _, line := range append(lines, notes...) {
-		fmt.Println("lichess:", line)
+		printRow("lichess", line)
 	}
 }

@@ -31,6 +31,15 @@ const typedHelp = `Type a move, such as e4, Nf3 or e2e4, or one of these:
   stop            end the puzzles
 Ctrl-C leaves the game on the board.`
 
+var typedButtons = map[string]action.Button{
+	"takeback": action.TakeBack, "take back": action.TakeBack, "undo": action.TakeBack,
+	"keep": action.KeepMove, "confirm": action.Confirm, "draw": action.Draw,
+	"solution": action.ShowSolution, "skip": action.SkipPuzzle, "stop": action.StopPuzzles,
+}
+
+// lichessWords begin the lines that only a game on Lichess knows.
+var lichessWords = []string{"decline", "abort", "claim", "claim-draw", "leave", "say"}
+
 // followGame prints the game that begin starts until it ends, and passes on what is typed meanwhile.
 func followGame(ctx context.Context, options client.Options, begin func(context.Context, *client.Client) error) error {
 	ended := make(chan error, 1)
@@ -110,6 +119,9 @@ func readTyped(ctx context.Context, board *client.Client) {
 }
 
 func obeyTyped(ctx context.Context, board *client.Client, line string) error {
+	if button, ok := typedButtons[strings.ToLower(line)]; ok {
+		return button.Do(ctx, board)
+	}
 	switch strings.ToLower(line) {
 	case "":
 		return nil
@@ -122,8 +134,6 @@ func obeyTyped(ctx context.Context, board *client.Client, line string) error {
 			printLayout(board.Identity.Machine, status.Board)
 		}
 		return err
-	case "takeback", "take back", "undo":
-		return action.TakeBack.Do(ctx, board)
 	case "hint":
 		err := action.AwaitTurn.Do(ctx, board)
 		if err == nil {
@@ -132,20 +142,15 @@ func obeyTyped(ctx context.Context, board *client.Client, line string) error {
 		return err
 	case "guard on", "guard off":
 		return action.Guard.Do(ctx, board, action.GuardBody{On: strings.EqualFold(line, "guard on")})
-	case "keep":
-		return action.KeepMove.Do(ctx, board)
-	case "confirm":
-		return action.Confirm.Do(ctx, board)
-	case "draw":
-		return action.Draw.Do(ctx, board)
 	case "resign":
 		return action.Resign.Do(ctx, board, action.SideBody{})
-	case "solution":
-		return action.ShowSolution.Do(ctx, board)
-	case "skip":
-		return action.SkipPuzzle.Do(ctx, board)
-	case "stop":
-		return action.StopPuzzles.Do(ctx, board)
 	}
-	return enterWord(ctx, board, line)
+	word, text, _ := strings.Cut(line, " ")
+	if word = strings.ToLower(word); slices.Contains(lichessWords, word) {
+		return action.LichessAct.Do(ctx, board, action.ActBody{Action: word, Text: text})
+	}
+	if err := action.AwaitTurn.Do(ctx, board); err != nil {
+		return err
+	}
+	return action.Move.Do(ctx, board, action.MoveBody{Move: line})
 }

@@ -1,18 +1,14 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
-
-	"golang.org/x/term"
 
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/board/sense"
@@ -50,7 +46,11 @@ func (c *pluginTestCommand) Run(ctx context.Context, env *environment) error {
 		return testBackend(ctx, launcher)
 	}
 	wired := launcher.Config.Backend.Port != "" || len(launcher.Config.Backend.Options) > 0
-	if !c.Yes && !confirm("This moves the head and switches the magnet. Is the board clear of pieces?", !wired) {
+	mayMove := c.Yes || !wired
+	if !c.Yes && atTerminal() {
+		mayMove, _ = atKeyboard().Agrees(ctx, "This moves the head and switches the magnet. Is the board clear of pieces?")
+	}
+	if !mayMove {
 		return errors.New("the test moves the head and switches the magnet: clear the board, then add --yes")
 	}
 	return service.Borrow(ctx, launcher, func(ctx context.Context) error {
@@ -114,14 +114,4 @@ func printChecks(checks iter.Seq2[string, error]) error {
 		return fmt.Errorf("the plugin failed %s", words.Count(failures, "check"))
 	}
 	return nil
-}
-
-// confirm asks a person, if there is one.
-func confirm(question string, otherwise bool) bool {
-	if !term.IsTerminal(int(os.Stdin.Fd())) {
-		return otherwise
-	}
-	fmt.Print(question, " [y/N] ")
-	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-	return strings.HasPrefix(strings.ToLower(answer), "y")
 }

@@ -30,14 +30,11 @@ func (c *replayCommand) Run(env *environment) error {
 	if c.Game != nil && *c.Game < 1 || c.Pause < 0 {
 		return errors.New("--game counts from 1, and --pause cannot be negative")
 	}
-	source := os.Stdin
-	if c.File != "-" {
-		var err error
-		if source, err = os.Open(c.File); err != nil {
-			return err
-		}
-		defer source.Close()
+	source, err := openInput(c.File)
+	if err != nil {
+		return err
 	}
+	defer source.Close()
 	reader := pgn.NewReader(source)
 	if c.Game == nil && (c.Moves || c.List) {
 		return c.printAll(reader)
@@ -46,7 +43,7 @@ func (c *replayCommand) Run(env *environment) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}
-	c.printNotes(game)
+	printNotes(c.File, game)
 	printing := c.Moves || c.List
 	switch {
 	case game.Err != nil && (c.Moves || !printing && len(game.Moves) == 0):
@@ -61,9 +58,9 @@ func (c *replayCommand) Run(env *environment) error {
 	return fmt.Errorf("%s: stopped at %w", c.File, game.Err)
 }
 
-func (c *replayCommand) printNotes(game *pgn.Game) {
+func printNotes(file string, game *pgn.Game) {
 	for _, note := range game.Notes {
-		fmt.Fprintf(os.Stderr, "%s: note: %s\n", textfile.Printable(c.File), note)
+		fmt.Fprintf(os.Stderr, "%s: note: %s\n", textfile.Printable(file), note)
 	}
 }
 
@@ -91,7 +88,7 @@ func (c *replayCommand) printAll(reader *pgn.Reader) error {
 	for games, failures := 0, 0; ; games++ {
 		game, err := next()
 		if err == nil {
-			c.printNotes(game)
+			printNotes(c.File, game)
 		}
 		switch {
 		case errors.Is(err, io.EOF) && games == 0:

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strconv"
 
@@ -14,7 +13,6 @@ import (
 	"lodestone/internal/engine/review"
 	"lodestone/internal/game/archive"
 	"lodestone/internal/game/words"
-	"lodestone/internal/sys/textfile"
 	"lodestone/physical"
 )
 
@@ -63,15 +61,11 @@ func (c *gameArgument) read(env *environment) (*pgn.Game, error) {
 	if c.Game < 1 {
 		return nil, errors.New("--game counts from 1")
 	}
-	var source io.Reader = os.Stdin
-	if c.Source != "-" {
-		file, err := os.Open(c.Source)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		source = file
+	source, err := openInput(c.Source)
+	if err != nil {
+		return nil, err
 	}
+	defer source.Close()
 	game, err := findGame(pgn.NewReader(source), c.Game)
 	if err == nil {
 		err = game.Err
@@ -82,9 +76,7 @@ func (c *gameArgument) read(env *environment) (*pgn.Game, error) {
 	if played := game.Played(); played.Ply() < len(game.Moves) {
 		game.Notes = append(game.Notes, fmt.Sprintf("the review ends at %s, which is a null move", played.Position().MoveNumber()))
 	}
-	for _, note := range game.Notes {
-		fmt.Fprintf(os.Stderr, "%s: note: %s\n", textfile.Printable(c.Source), note)
-	}
+	printNotes(c.Source, game)
 	return game, nil
 }
 

@@ -30,6 +30,9 @@ func (c *serveCommand) Run(ctx context.Context, env *environment) error {
 	if c.TimeScale != nil && !(*c.TimeScale >= 0 && *c.TimeScale <= 1e6) {
 		return errors.New("--time-scale must be from 0 to 1000000")
 	}
+	if err := view.CheckAddress(c.View); err != nil && c.View != "" {
+		return fmt.Errorf("the live view cannot be served: %w", err)
+	}
 	log := logfile.Open(env.home, "service")
 	mode := service.Foreground
 	if c.Detached {
@@ -43,22 +46,13 @@ func (c *serveCommand) Run(ctx context.Context, env *environment) error {
 		log.Error("not started", "error", err)
 		return err
 	}
-	err = c.serve(ctx, s, view.Options{Host: &s.Host, Address: cmp.Or(c.View, s.Config.Service.ViewAddress), Log: log, Moved: printAddresses})
-	return errors.Join(s.Close(), err) // after the page, so that the next service finds its port free
+	page := view.Start(view.Options{Host: &s.Host, Address: cmp.Or(c.View, s.Config.Service.ViewAddress), Log: log, Moved: printAddresses})
+	err = c.serve(ctx, s, page)
+	page.Close() // first, so that the next service finds its port free
+	return errors.Join(s.Close(), err)
 }
 
-func (c *serveCommand) serve(ctx context.Context, s *service.Service, viewOptions view.Options) error {
-	page, err := view.Start(viewOptions)
-	addresses := page.Addresses
-	switch {
-	case err != nil && c.View != "":
-		return err
-	case err != nil: // the board matters more than the page
-		none := view.Addresses{Page: "none, as " + err.Error()}
-		addresses = func() view.Addresses { return none }
-	default:
-		defer page.Close()
-	}
+func (c *serveCommand) serve(ctx context.Context, s *service.Service, page *view.View) error {
 	console, err := s.Games.Join(c.Planner)
 	if err != nil {
 		return err
@@ -66,8 +60,8 @@ func (c *serveCommand) serve(ctx context.Context, s *service.Service, viewOption
 	if c.Demo {
 		_ = local.StartDemo(s.Games) // a board that has stopped says why
 	}
-	return s.Run(ctx, addresses, func() {
-		printAddresses(addresses())
+	return s.Run(ctx, page.Addresses, func() {
+		printAddresses(page.Addresses())
 		fmt.Printf("Serving the machine %s with the backend %s. Ctrl-C or `lodestone stop` ends it.\n", s.Config.Source, s.Config.Backend.Name)
 		go printFaults(s, console)
 	})

@@ -44,32 +44,31 @@ func (c *statusCommand) Run(ctx context.Context, env *environment) error {
 	if id.Simulated {
 		warnOfMagnet(env.home) // of the real board
 	}
-	fmt.Println("state:  ", activity(voice, status.Board))
+	printRow("state", activity(voice, status.Board))
 	if held.Served() {
-		fmt.Printf("service: running as process %d, with %s\n", id.PID, words.Count(status.GUIs, "player"))
-		fmt.Println("view:   ", id.View.Page)
-		if id.View.Note != "" {
-			fmt.Println("note:   ", id.View.Note)
-		}
-		if id.View.Others != "" {
-			fmt.Println("guests: ", id.View.Others)
-		}
+		printRow("service", fmt.Sprintf("running as process %d, with %s", id.PID, words.Count(status.GUIs, "player")))
+		printRow("view", id.View.Page)
+		printRow("note", id.View.Note)
+		printRow("guests", id.View.Others)
 		defer printPhoneAddress(id.View)
 		if err := c.choice().Accepts(env.home, id, service.EnginePart, service.LichessPart); err != nil {
-			fmt.Println("note:   ", err)
+			printRow("note", err.Error())
 		}
 	} else {
-		fmt.Println("service: not running")
+		printRow("service", "not running")
 	}
-	fmt.Println("machine:", id.Source)
-	fmt.Printf("backend: %s, %s\n", id.Backend, cmp.Or(status.Board.Link, "not connected"))
+	printRow("machine", id.Source)
+	printRow("backend", fmt.Sprintf("%s, %s", id.Backend, cmp.Or(status.Board.Link, "not connected")))
 	status.Engine = cmp.Or(engine.Posted(env.home), status.Engine)
 	printGame(status)
 	printLichess(ctx, held, status.Game)
 	printFelt(voice, status)
-	printSpeechProblems(ctx, held)
+	speechProblems, _ := action.SpeechProblems.Ask(ctx, held, action.None{}) // a service that has gone has none
+	for _, problem := range speechProblems {
+		printRow("speech", problem)
+	}
 	for _, h := range status.Board.PutAway {
-		fmt.Println("to do:  ", voice.PutAway(h))
+		printRow("to do", voice.PutAway(h))
 	}
 	if status.Board.Fault.Kind == board.UnknownLayout {
 		return nil
@@ -83,6 +82,13 @@ func (c *statusCommand) Run(ctx context.Context, env *environment) error {
 		fmt.Println("service.assume_start is set, so a service that starts anew takes them to be in the start position.")
 	}
 	return nil
+}
+
+// printRow prints nothing for an empty text.
+func printRow(label, text string) {
+	if text != "" {
+		fmt.Printf("%-8s %s\n", label+":", text)
+	}
 }
 
 func printStatusJSON(ctx context.Context, held *client.Client) error {
@@ -142,29 +148,23 @@ func printGame(s game.Status) {
 	if g.Result.Over() {
 		line += ". " + words.Result(g.Result)
 	}
-	fmt.Println("game:   ", line)
-	fmt.Println("fen:    ", s.FEN)
-	if s.Engine != "" {
-		fmt.Println("engine: ", s.Engine)
-	}
-	if s.Unsaved != "" {
-		fmt.Println("problem:", s.Unsaved)
-	}
+	printRow("game", line)
+	printRow("fen", s.FEN)
+	printRow("engine", s.Engine)
+	printRow("problem", s.Unsaved)
 }
 
 func printFelt(voice words.Voice, s game.Status) {
 	switch felt := s.Board.Felt; {
 	case felt == nil:
 	case felt.Problem != "":
-		fmt.Println("sensors:", felt.Problem)
+		printRow("sensors", felt.Problem)
 	case felt.Wrong != nil:
-		fmt.Println("sensors: they differ from the record on", voice.Places(felt.Wrong))
+		printRow("sensors", "they differ from the record on "+voice.Places(felt.Wrong))
 	default:
-		fmt.Println("sensors: they agree with the record")
+		printRow("sensors", "they agree with the record")
 	}
-	if text := words.Hand(s.Hand); text != "" {
-		fmt.Println("to do:  ", text)
-	}
+	printRow("to do", words.Hand(s.Hand))
 }
 
 // printLayout draws the squares, and lists each piece that is not on one.

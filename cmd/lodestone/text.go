@@ -51,3 +51,11 @@ func typedLines(source io.Reader) <-chan string {
 	}()
 	return typed
 }
+
+// openInput opens a file, or standard input for "-".
+func openInput(name string) (io.ReadCloser, error) {
+	if name == "-" {
+		return io.NopCloser(os.Stdin), nil
+	}
+	return os.Open(name)
+}

@@ -35,11 +35,12 @@ func Borrow(ctx context.Context, l *gantry.Launcher, use func(context.Context) e
 
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+	mark := journal.HaltMark(board.JournalPath(l.Home, l.Config))
 	returned := make(chan struct{})
 	defer close(returned)
 	lock.AnswerHalts(func() (string, error) {
 		cancel(ErrHalted)
-		err := journal.HaltMark(board.JournalPath(l.Home, l.Config)).SetDurably()
+		err := mark.SetDurably()
 		<-returned
 		MarkInstructionShown(l)
 		f := fault()
@@ -49,7 +50,7 @@ func Borrow(ctx context.Context, l *gantry.Launcher, use func(context.Context) e
 		return voice.Fault(f), err
 	})
 	go func() { // for a halt that cannot reach the socket, and can only leave its mark
-		for mark := journal.HaltMark(board.JournalPath(l.Home, l.Config)); ctx.Err() == nil; time.Sleep(markPeriod) {
+		for ; ctx.Err() == nil; time.Sleep(markPeriod) {
 			if mark.IsSet() {
 				cancel(ErrHalted)
 			}

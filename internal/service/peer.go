@@ -47,10 +47,8 @@ func (s *Service) serveConnection(conn net.Conn) {
 		s.removeClient()
 		p.client.Leave()
 	}
-	select {
-	case <-s.stopping:
+	if s.stopping.Err() != nil {
 		<-s.closed // so that the client can tell when the board is free
-	default:
 	}
 }
 

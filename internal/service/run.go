@@ -44,7 +44,7 @@ func (s *Service) awaitEnd(ctx context.Context) {
 				s.options.Log.Info("leaving, with nothing to do")
 				return
 			}
-		case <-s.stopping:
+		case <-s.stopping.Done():
 			return
 		case <-ctx.Done():
 			return

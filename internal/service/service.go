@@ -17,6 +17,7 @@ import (
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/board/sense"
 	"lodestone/internal/game"
+	"lodestone/internal/game/announce"
 	"lodestone/internal/game/lichess"
 	"lodestone/internal/game/lichess/api"
 	"lodestone/internal/game/menu"
@@ -67,7 +68,7 @@ type Service struct {
 	sensors       *sense.Sensors // nil with none, or if they are not needed
 	lock          *Lock          // nil for a private simulator
 	stop          func()
-	stopping      chan struct{} // closed when a client has asked it to stop
+	stopping      context.Context // ends when a client has asked it to stop
 	closed        chan struct{}
 
 	realBoard sync.Mutex // held while a simulator reaches the real board
@@ -85,11 +86,11 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 		return nil, err
 	}
 	s := &Service{
-		options: options, leftAt: time.Now(), stopping: make(chan struct{}), closed: make(chan struct{}),
+		options: options, leftAt: time.Now(), closed: make(chan struct{}),
 		launcher: &gantry.Launcher{Home: options.Home, Config: c, Log: options.Log},
 	}
 	s.Host = action.Host{Home: options.Home, Config: c, Halt: s.halt, State: func() any { return view.State(&s.Host) }}
-	s.stop = sync.OnceFunc(func() { close(s.stopping) })
+	s.stopping, s.stop = context.WithCancel(context.Background())
 	if err := s.take(ctx); err != nil {
 		s.lock.Release()
 		return nil, err
@@ -154,7 +155,11 @@ func (s *Service) take(ctx context.Context) (err error) {
 	s.Board, s.Voice = board.New(boardOptions), words.Commands(c.Machine)
 	gameOptions.Board = s.Board
 	s.Games = game.New(gameOptions)
-	s.startAnnouncer()
+	if serving { // several private simulators may run at once, and the room has one speaker
+		s.Announcer = announce.Start(announce.Options{
+			Games: s.Games, Settings: c.Announce, Log: o.Log, OtherMagnet: s.realMagnetMayBeOn, Report: o.Warn,
+		})
+	}
 	if s.Lichess = lichess.New(s.Games, o.Home, site); serving {
 		s.Lichess.Serve()
 	}

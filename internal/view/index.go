@@ -24,18 +24,15 @@ var files embed.FS
 //go:embed templates
 var templateFiles embed.FS
 
-var parseTemplates = sync.OnceValues(func() (*template.Template, error) {
-	return template.ParseFS(templateFiles, "templates/*.html")
+// templates are parsed at their first use, since most of the processes that this binary starts serve no page.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.ParseFS(templateFiles, "templates/*.html"))
 })
 
 // render makes the page. Its edition changes with the machine and with any script, so that an open page knows to reload.
 func (v *View) render() error {
-	templates, err := parseTemplates()
-	if err != nil {
-		return err
-	}
 	var page bytes.Buffer
-	if err := templates.ExecuteTemplate(&page, "index.html", map[string]any{
+	if err := templates().ExecuteTemplate(&page, "index.html", map[string]any{
 		"Board":    template.HTML(picture.Board(v.Config.Machine)), // which holds nothing but numbers of the user's
 		"Machine":  strings.TrimSuffix(filepath.Base(v.Config.Source), ".toml"),
 		"Backend":  filepath.Base(v.Config.Backend.Name),
@@ -46,7 +43,7 @@ func (v *View) render() error {
 	}
 	digest := sha256.New()
 	digest.Write(page.Bytes())
-	err = fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, err error) error {
+	err := fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, err error) error {
 		text, _ := files.ReadFile(path) // a directory has none
 		digest.Write(text)
 		return err
@@ -63,12 +60,15 @@ func (v *View) serveIndex(w http.ResponseWriter, _ *http.Request) {
 
 // refuse gives a browser a page that a phone can read, and any other client the bare reason.
 func refuse(w http.ResponseWriter, r *http.Request, reason string) {
-	templates, err := parseTemplates()
-	if err != nil || !strings.Contains(r.Header.Get("Accept"), "text/html") {
+	if strings.Contains(r.Header.Get("Accept"), "text/html") {
+		writeMessage(w, http.StatusForbidden, "refused.html", reason)
+	} else {
 		http.Error(w, reason, http.StatusForbidden)
-		return
 	}
+}
+
+func writeMessage(w http.ResponseWriter, status int, templateName, text string) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.WriteHeader(http.StatusForbidden)
-	_ = templates.ExecuteTemplate(w, "refused.html", reason)
+	w.WriteHeader(status)
+	_ = templates().ExecuteTemplate(w, templateName, text)
 }

@@ -70,21 +70,21 @@ func runningSide(g *game.Game) physical.Colour {
 
 // lichessCaption returns nothing where the usual caption serves.
 func lichessCaption(s game.Status) string {
-	g := &s.Game
+	g, o := &s.Game, remote.Of(&s.Game)
 	switch {
 	case g.Result.Over():
 		return ""
-	case remote.Of(g).Mode == remote.Sought:
+	case o.Mode == remote.Sought:
 		return "Waiting for a game on Lichess"
-	case remote.Of(g).Mode == remote.Watched:
+	case o.Mode == remote.Watched:
 		return "Watching on Lichess"
-	case remote.Of(g).Mode != remote.Played:
+	case o.Mode != remote.Played:
 		return ""
-	case remote.Of(g).Link >= api.SignedOut:
+	case o.Link >= api.SignedOut:
 		return "Not connected to Lichess"
-	case remote.Of(g).Link == api.Reconnecting && !g.ToMove().IsPerson():
+	case o.Link == api.Reconnecting && !g.ToMove().IsPerson():
 		return "Waiting for Lichess"
-	case remote.Of(g).Unsent:
+	case o.Unsent:
 		return "Sending your move"
 	case !g.ToMove().IsPerson():
 		return "Your opponent is thinking"
@@ -102,9 +102,5 @@ func (v *View) finishSignIn(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		status, text = http.StatusBadRequest, "Not signed in: "+strings.TrimSuffix(err.Error(), ".")
 	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.WriteHeader(status)
-	if templates, err := parseTemplates(); err == nil {
-		_ = templates.ExecuteTemplate(w, "signed-in.html", text)
-	}
+	writeMessage(w, status, "signed-in.html", text)
 }

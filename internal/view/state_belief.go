@@ -22,7 +22,7 @@ type unsure struct {
 
 type ask struct {
 	At    point  `json:"at"`
-	Piece string `json:"piece"` // empty for a place that must be
+	Piece string `json:"piece"` // empty for a place that must be cleared
 }
 
 func describeBelief(m *physical.Machine, s game.Status) beliefState {

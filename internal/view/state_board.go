@@ -139,10 +139,10 @@ type noteState struct {
 func describeNotes(m *physical.Machine, s game.Status, portNote string) noteState {
 	putAway, standIns := each(s.Board.PutAway, words.Page(m).PutAway), each(s.Board.StandIns, words.StandIn)
 	return noteState{
-		Notes:    append([]string{}, slices.Concat(putAway, said(s.Board.Stuck), standIns)...),
+		Notes:    append([]string{}, slices.Concat(putAway, nonEmpty(s.Board.Stuck), standIns)...),
 		Tasks:    each(putAway, sentence),
-		Problems: each(said(s.Board.Stuck, s.Unsaved, s.Engine), sentence),
-		Remarks:  append(each(append(standIns, said(portNote)...), sentence), reminders(s)...),
+		Problems: each(nonEmpty(s.Board.Stuck, s.Unsaved, s.Engine), sentence),
+		Remarks:  append(each(append(standIns, nonEmpty(portNote)...), sentence), reminders(s)...),
 	}
 }
 
@@ -157,8 +157,7 @@ func reminders(s game.Status) (texts []string) {
 	return texts
 }
 
-// said leaves out the empty texts.
-func said(texts ...string) []string {
+func nonEmpty(texts ...string) []string {
 	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 

@@ -57,18 +57,19 @@ type View struct {
 }
 
 // Start serves the page. If the port is busy it takes another, and if the computer lacks the address it waits for it.
-func Start(options Options) (*View, error) {
+// The board matters more than the page, so any other failure only shows in Addresses.
+func Start(options Options) *View {
 	return start(options, network{net.Listen, localAddresses})
 }
 
-func start(options Options, n network) (*View, error) {
-	v := &View{Options: options, network: n}
+func start(options Options, n network) *View {
+	ctx, cancel := context.WithCancel(context.Background())
+	v := &View{Options: options, network: n, cancel: cancel}
 	v.Address = cmp.Or(v.Address, DefaultAddress)
 	if err := cmp.Or(CheckAddress(v.Address), v.render()); err != nil {
-		return nil, fmt.Errorf("the live view cannot be served: %w", err)
+		v.addresses.Store(&Addresses{Page: "none, as the live view cannot be served: " + err.Error()})
+		return v
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	v.cancel = cancel
 	v.addresses.Store(new(v.refresh(ctx)))
 	v.running.Go(func() {
 		for sleep.For(ctx, networkPollTime) == nil {
@@ -77,7 +78,7 @@ func start(options Options, n network) (*View, error) {
 			}
 		}
 	})
-	return v, nil
+	return v
 }
 
 // refresh starts the server if that has not been possible yet, and returns its present addresses.

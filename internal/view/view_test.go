@@ -60,8 +60,7 @@ func TestAnAddressThatComesLongAfterTheBootIsServedAndTold(t *testing.T) {
 			}
 			told, options := make(chan Addresses, 100), testOptions(t, address)
 			options.Moved = func(a Addresses) { told <- a }
-			v, err := start(options, wifi)
-			require.NoError(t, err)
+			v := start(options, wifi)
 			defer v.Close()
 			time.Sleep(time.Minute)
 			assert.Empty(t, v.Addresses().Phone)
@@ -80,8 +79,7 @@ func TestTheOwnerNeedsNoTokenAndAnotherUserDoes(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux tells who holds a socket")
 	}
-	v, err := Start(testOptions(t, "127.0.0.1:0"))
-	require.NoError(t, err)
+	v := Start(testOptions(t, "127.0.0.1:0"))
 	defer v.Close()
 	require.NotContains(t, v.Addresses().Page, "token")
 	_, query, _ := strings.Cut(v.Addresses().Others, "?")
