@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/dev/testrig"
+	"lodestone/internal/machine/calibration"
 )
 
 // longDrag takes the rook on a1 across the board.
@@ -119,6 +121,9 @@ func TestWhateverStartsNextSwitchesTheMagnetOff(t *testing.T) {
 		u.awaitGone("")
 		require.True(t, rig.State().MagnetOn)
 		requireMagnetFirst(t, u.must("status"))
+		if slices.Contains(command, "--backend=sim") { // which starts whatever state the real board's files are in
+			require.NoError(t, os.WriteFile(calibration.Path(u.home), []byte("damaged"), 0o600))
+		}
 		u.start(command...)
 		eventually(t, "the magnet is off", func() bool { return !rig.State().MagnetOn })
 	})

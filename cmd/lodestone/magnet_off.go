@@ -8,7 +8,6 @@ import (
 
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/game/words"
-	"lodestone/internal/machine/calibration"
 	"lodestone/internal/service"
 	"lodestone/internal/sys/logfile"
 )
@@ -27,28 +26,16 @@ func (c *magnetOffCommand) Run(ctx context.Context, env *environment) error {
 		return nil // whoever has the board sees to its magnet
 	}
 	defer lock.Release() // a lock that cannot be made must not keep the magnet on
-	for range 3 {        // a port or a line may not be free at once
-		if err = c.switchOff(ctx, env); err == nil || !mark.IsSet() {
+	choice, remembered := service.LastRealBoard(env.home)
+	if !remembered {
+		choice.Machine = c.source()
+	}
+	for range 3 { // a port or a line may not be free at once
+		if err = choice.SwitchMagnetOff(ctx, env.home, logfile.Open(env.home, "service")); err == nil || !mark.IsSet() {
 			fmt.Println("The magnet has been switched off.")
 			return nil
 		}
 		time.Sleep(200 * time.Millisecond)
 	}
 	return fmt.Errorf("%s: %w", words.MagnetWarning, err)
-}
-
-func (c *magnetOffCommand) switchOff(ctx context.Context, env *environment) error {
-	choice, remembered := service.LastRealBoard(env.home)
-	if !remembered {
-		choice.Machine = c.source()
-	}
-	machine, err := choice.Load(env.home)
-	if err != nil {
-		return err
-	}
-	if machine.Backend.Simulated() {
-		return errors.New("the machine file no longer names the real board")
-	}
-	l := &gantry.Launcher{Home: env.home, Config: machine, Map: calibration.None(machine.Machine), Log: logfile.Open(env.home, "service")}
-	return l.SwitchOff(ctx)
 }

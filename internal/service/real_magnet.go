@@ -4,11 +4,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/game/words"
+	"lodestone/internal/machine/calibration"
 )
+
+// SwitchMagnetOff is for the holder of the home's lock. It reads only the machine file, so that a bad calibration or
+// tuning cannot keep the magnet on. A failure leaves the magnet's mark, and with it the warning.
+func (c Choice) SwitchMagnetOff(ctx context.Context, home string, log *slog.Logger) error {
+	machine, err := c.Load(home)
+	if err != nil {
+		return err
+	}
+	if machine.Backend.Simulated() {
+		return errors.New("the machine file no longer names the real board")
+	}
+	l := gantry.Launcher{Home: home, Config: machine, Map: calibration.None(machine.Machine), Log: log}
+	return l.SwitchOff(ctx)
+}
 
 // watchRealMagnet tries until the real board's magnet is off. Every output warns of it meanwhile.
 func (s *Service) watchRealMagnet() {
@@ -33,19 +49,8 @@ func (s *Service) switchOffRealMagnet() error {
 	if s.released || !s.realMagnetMayBeOn() {
 		return nil
 	}
-	home := s.options.Home
-	choice, _ := LastRealBoard(home)
-	c, err := choice.Load(home)
-	if err == nil && c.Backend.Simulated() {
-		err = errors.New("the machine file no longer names the real board")
-	}
-	l := &gantry.Launcher{Home: home, Config: c, Log: s.options.Log}
-	if err == nil {
-		err = l.Calibrate()
-	}
-	if err == nil {
-		err = l.SwitchOff(context.Background())
-	}
+	choice, _ := LastRealBoard(s.Home)
+	err := choice.SwitchMagnetOff(context.Background(), s.Home, s.options.Log)
 	if !s.realMagnetMayBeOn() {
 		return nil
 	}

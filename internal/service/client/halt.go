@@ -11,7 +11,6 @@ import (
 	"lodestone/internal/board/gantry"
 	"lodestone/internal/board/journal"
 	"lodestone/internal/game/words"
-	"lodestone/internal/machine/calibration"
 	"lodestone/internal/machine/config"
 	"lodestone/internal/service"
 	"lodestone/internal/sys/atomicfile"
@@ -111,20 +110,14 @@ func haltJournal(ctx context.Context, o Options) (needs string, simulated bool, 
 	return needs, s.Config.Backend.Simulated(), err
 }
 
-// switchMagnetOff needs only the machine file, so that a bad calibration or tuning cannot keep the magnet on. A failure
-// leaves the magnet's mark, and with it the warning.
+// switchMagnetOff is for a board that cannot be opened. The magnet's mark tells of any failure.
 func (o Options) switchMagnetOff(ctx context.Context) {
-	c, err := o.Choice.Load(o.Home)
-	if err != nil {
-		return
-	}
-	l := gantry.Launcher{Home: o.Home, Config: c, Map: calibration.None(c.Machine), Log: o.Log}
-	if !l.MagnetMayBeOn() {
+	if !gantry.MagnetMark(o.Home).IsSet() {
 		return
 	}
 	if lock, err := service.TakeLock(ctx, o.Home); err == nil {
 		defer lock.Release()
-		_ = l.SwitchOff(ctx)
+		_ = o.Choice.SwitchMagnetOff(ctx, o.Home, o.Log)
 	}
 }
 
