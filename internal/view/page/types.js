@@ -58,7 +58,7 @@
 /**
  * @typedef {object} Ask
  * @property {Point} at
- * @property {string} piece empty for a place that must be
+ * @property {string} piece empty for a place that must be cleared
  */
 
 /**
