@@ -13,41 +13,9 @@ import (
 	"lodestone/internal/machine/config"
 )
 
-// Score is how good a position is for one side, in centipawns or as a mate. Its negative is the other side's.
-type Score int
-
-// Checkmate is the score of a side that has given mate. A mate in n moves scores n less.
-const Checkmate Score = 1_000_000
-
-// Mate returns in how many moves the side mates or, if the number is negative, is mated. It is 0 on the mate itself.
-func (s Score) Mate() (moves int, ok bool) {
-	if s < 0 {
-		return -int(Checkmate + s), s < -Checkmate/2
-	}
-	return int(Checkmate - s), s > Checkmate/2
-}
-
-// String returns the score as a PGN's %eval has it: pawns, or "#-3".
-func (s Score) String() string {
-	if moves, ok := s.Mate(); ok {
-		return fmt.Sprint("#", moves)
-	}
-	return fmt.Sprintf("%.2f", float64(s)/100)
-}
-
-func scoreOf(info uci.Info) Score {
-	switch {
-	case info.MateIn > 0:
-		return Checkmate - Score(info.MateIn)
-	case info.MateIn < 0:
-		return -Checkmate - Score(info.MateIn)
-	}
-	return max(-Checkmate/2, min(Score(info.Centipawns), Checkmate/2))
-}
-
 // Analysis is what an engine makes of a position.
 type Analysis struct {
-	Score Score        // for the side to move
+	Score uci.Score    // for the side to move
 	Line  []rules.Move // legal, and empty only if there is no move
 }
 
@@ -91,7 +59,7 @@ func (a *Analyst) Analyse(ctx context.Context, game *rules.Game, effort Effort) 
 	position := game.Position()
 	switch {
 	case position.Mated():
-		return Analysis{Score: -Checkmate}, nil
+		return Analysis{Score: -uci.Checkmate}, nil
 	case len(position.Moves()) == 0:
 		return Analysis{}, nil
 	case a.engine.Path() == "" && a.engine.Fallback() != nil:
@@ -101,14 +69,14 @@ func (a *Analyst) Analyse(ctx context.Context, game *rules.Game, effort Effort) 
 		return Analysis{}, err
 	}
 	best, err := a.search(ctx, game, effort)
-	if starved := best.Depth < 2 && best.MateIn == 0; starved && err == nil { // a busy computer may have let it do nothing
+	if starved := best.Depth < 2 && !best.Score.IsMate(); starved && err == nil { // a busy computer may have let it do nothing
 		effort.Time *= patience
 		best, err = a.search(ctx, game, effort)
 	}
 	if err != nil {
 		return Analysis{}, err
 	}
-	analysis := Analysis{Score: scoreOf(best), Line: legalPart(position, best.Moves)}
+	analysis := Analysis{Score: best.Score, Line: legalPart(position, best.Moves)}
 	if len(analysis.Line) == 0 {
 		return Analysis{}, a.engine.named(fmt.Errorf("gives no score after %v", effort.Time))
 	}
@@ -125,18 +93,6 @@ func (a *Analyst) search(ctx context.Context, game *rules.Game, effort Effort) (
 		}
 	}})
 	return best, cmp.Or(ctx.Err(), problem, a.engine.Fallback())
-}
-
-func legalPart(position rules.Position, moves []rules.Move) (legal []rules.Move) {
-	for _, move := range moves {
-		move = position.Resolve(move)
-		next, err := position.Play(move)
-		if err != nil {
-			break
-		}
-		legal, position = append(legal, move), next
-	}
-	return legal
 }
 
 // Close ends the engine's process. The next analysis starts it again, and forgets its failures.

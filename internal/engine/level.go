@@ -101,15 +101,12 @@ func (t *thought) lapses() bool {
 
 // favourite returns the candidate that looks best to the level, if there is any. It misjudges no mate.
 func (t *thought) favourite() (variation []rules.Move) {
-	const mate = 1 << 20
 	best := math.MinInt
 	for _, rank := range slices.Sorted(maps.Keys(t.candidates)) {
 		candidate := t.candidates[rank]
-		score := candidate.Centipawns + t.biases[t.position.Resolve(candidate.Moves[0])]
-		if candidate.MateIn > 0 {
-			score = mate - candidate.MateIn
-		} else if candidate.MateIn < 0 {
-			score = -mate - candidate.MateIn
+		score := int(candidate.Score)
+		if !candidate.Score.IsMate() {
+			score += t.biases[t.position.Resolve(candidate.Moves[0])]
 		}
 		if score > best {
 			best, variation = score, candidate.Moves

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"lodestone/internal/chess/rules"
@@ -206,35 +205,39 @@ func (t *thought) searchBuiltin(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, length)
 	defer cancel()
-	search.Best(ctx, t.Game, limits, func(r search.Result) {
-		score := fmt.Sprint("cp ", r.Centipawns)
-		if r.MateIn != 0 {
-			score = fmt.Sprint("mate ", r.MateIn)
+	search.Best(ctx, t.Game, limits, func(r uci.Info) {
+		score := fmt.Sprint("cp ", int(r.Score))
+		if moves, ok := r.Score.Mate(); ok {
+			score = fmt.Sprint("mate ", moves)
 		}
 		t.Info(fmt.Sprintf("info depth %d score %s nodes %d time %d pv %s",
-			r.Depth, score, r.Nodes, time.Since(t.Began).Milliseconds(), strings.Trim(fmt.Sprint(r.Variation), "[]")))
-		t.prefer(r.Variation)
+			r.Depth, score, r.Nodes, time.Since(t.Began).Milliseconds(), rules.UCI(r.Moves)))
+		t.prefer(r.Moves)
 	})
 }
 
 // prefer takes a variation as the best so far, if its first move may be played.
 func (t *thought) prefer(variation []rules.Move) (ok bool) {
-	if len(variation) == 0 {
+	line := legalPart(t.position, variation[:min(len(variation), 2)])
+	switch {
+	case len(line) == 0 || !t.Limits.Allows(line[0]):
 		return false
-	}
-	move := t.position.Resolve(variation[0])
-	next, err := t.position.Play(move)
-	if err != nil || !t.Limits.Allows(move) {
-		return false
-	}
-	if len(t.line) == 0 || t.line[0] != move {
-		t.line = []rules.Move{move}
-		t.Guess(move)
-	}
-	if len(variation) > 1 {
-		if _, err := next.Play(variation[1]); err == nil {
-			t.line = []rules.Move{move, next.Resolve(variation[1])}
-		}
+	case len(t.line) == 0 || t.line[0] != line[0]:
+		t.line = line
+		t.Guess(line[0])
+	case len(line) > 1: // or else the reply that is known stays
+		t.line = line
 	}
 	return true
+}
+
+func legalPart(position rules.Position, moves []rules.Move) (legal []rules.Move) {
+	for _, move := range moves {
+		next, err := position.Play(move)
+		if err != nil {
+			break
+		}
+		legal, position = append(legal, position.Resolve(move)), next
+	}
+	return legal
 }

@@ -3,7 +3,6 @@ package puzzle
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"lodestone/internal/chess/rules"
 )
@@ -22,7 +21,7 @@ type stored struct {
 
 // MarshalJSON writes the position as a FEN, and the moves as UCI does.
 func (p Puzzle) MarshalJSON() ([]byte, error) {
-	return json.Marshal(stored{p.ID, p.Start.FEN(), p.Lead, UCI(p.Line), UCI(p.Also), p.Rating, p.Themes, p.Note})
+	return json.Marshal(stored{p.ID, p.Start.FEN(), p.Lead, rules.UCI(p.Line), rules.UCI(p.Also), p.Rating, p.Themes, p.Note})
 }
 
 // UnmarshalJSON accepts only a puzzle that passes Check.
@@ -37,13 +36,4 @@ func (p *Puzzle) UnmarshalJSON(text []byte) error {
 	}
 	*p = read
 	return nil
-}
-
-// UCI returns moves as UCI writes them, with spaces between.
-func UCI(moves []rules.Move) string {
-	words := make([]string, len(moves))
-	for i, m := range moves {
-		words[i] = m.String()
-	}
-	return strings.Join(words, " ")
 }

@@ -141,7 +141,7 @@ func TestTheSolverOfAPGNOrAnEPD(t *testing.T) {
 		after + ` 0 1 dm 2; pv Re8+ Rxe8 Rxe8#; c0 "bm Re3"; bm Re8+;\n`: "e2e8 c8e8 e1e8",
 	} {
 		p := readOne(t, text)
-		assert.Equal(t, want, puzzle.UCI(p.Line), text)
+		assert.Equal(t, want, rules.UCI(p.Line), text)
 		assert.Equal(t, physical.White, p.Solver(), text)
 		assert.Empty(t, p.Also)
 		assert.NotContains(t, p.ID, " ")

@@ -36,3 +36,12 @@ func ParseUCI(text string) (Move, error) {
 func (m Move) String() string {
 	return m.From.String() + m.To.String() + physical.NewPiece(physical.Black, m.Promotion).String()
 }
+
+// UCI returns moves as UCI writes them, with spaces between.
+func UCI(moves []Move) string {
+	words := make([]string, len(moves))
+	for i, m := range moves {
+		words[i] = m.String()
+	}
+	return strings.Join(words, " ")
+}

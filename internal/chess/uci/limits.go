@@ -181,10 +181,7 @@ func (l Limits) String() string {
 		words = append(words, "infinite")
 	}
 	if len(l.Moves) > 0 { // last, as Stockfish takes the rest of the line for moves
-		words = append(words, "searchmoves")
-	}
-	for _, move := range l.Moves {
-		words = append(words, move.String())
+		words = append(words, "searchmoves", rules.UCI(l.Moves))
 	}
 	return strings.Join(words, " ")
 }

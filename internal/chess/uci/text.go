@@ -20,14 +20,13 @@ func Split(line string) (command, arguments string) {
 
 // Info is what an info line says of one variation.
 type Info struct {
-	Rank       int // 1 for the best variation
-	Depth      int
-	Nodes      int64
-	Scored     bool
-	Centipawns int
-	MateIn     int          // moves; negative if the side to move is mated, zero if neither
-	Moves      []rules.Move // not checked
-	Bound      bool         // the score is only a bound, from a depth that is not finished
+	Rank   int // 1 for the best variation
+	Depth  int
+	Nodes  int64
+	Scored bool
+	Score  Score        // for the side to move
+	Moves  []rules.Move // not checked
+	Bound  bool         // the score is only a bound, from a depth that is not finished
 }
 
 // ParseInfo reads an info line, and passes over whatever it does not know.
@@ -55,8 +54,10 @@ func ParseInfo(line string) Info {
 	info.Depth, _ = number("depth")
 	info.Rank, _ = number("multipv")
 	info.Rank = max(info.Rank, 1)
-	if info.Centipawns, info.Scored = number("cp"); !info.Scored {
-		info.MateIn, info.Scored = number("mate")
+	if centipawns, ok := number("cp"); ok {
+		info.Score, info.Scored = max(-Checkmate/2, min(Score(centipawns), Checkmate/2)), true
+	} else if moves, ok := number("mate"); ok {
+		info.Score, info.Scored = MateIn(moves), true
 	}
 	info.Bound = after("lowerbound") != nil || after("upperbound") != nil
 	for _, word := range after("pv") {

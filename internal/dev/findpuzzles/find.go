@@ -57,7 +57,7 @@ func (f finder) playGame(start rules.Position, random *rand.Rand) (found []puzzl
 		for _, l := range tempting {
 			moves = append(moves, l.move)
 		}
-		judged := f.engine.best(position, len(moves), watching+" searchmoves "+puzzle.UCI(moves))
+		judged := f.engine.best(position, len(moves), watching+" searchmoves "+rules.UCI(moves))
 		for _, l := range judged {
 			if game.Ply() < nextPuzzlePly || l.chances() > -winning || judged[0].chances()-l.chances() < 0.25 {
 				continue

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"lodestone/internal/chess/puzzle"
+	"lodestone/internal/chess/rules"
 )
 
 // The ratings are cut into bands, each with a quota, so that the commonest kinds of puzzle do not crowd out the rest.
@@ -43,7 +44,7 @@ func main() {
 		for _, p := range f.playGame(startWith(*officers, random), random) {
 			kept[band(p)]++
 			total++
-			fmt.Printf("L%d%03d,%s,%s,%d,%s\n", *seed, total, p.Start.FEN(), puzzle.UCI(p.Line), estimateRating(p), strings.Join(themesOf(p), " "))
+			fmt.Printf("L%d%03d,%s,%s,%d,%s\n", *seed, total, p.Start.FEN(), rules.UCI(p.Line), estimateRating(p), strings.Join(themesOf(p), " "))
 		}
 		if game%50 == 49 {
 			log.Printf("%d games, %d puzzles: %v", game+1, total, kept)

@@ -5,7 +5,7 @@ package review
 import (
 	"math"
 
-	"lodestone/internal/engine"
+	"lodestone/internal/chess/uci"
 )
 
 // Judgement is how bad a move is. The zero value is a sound move.
@@ -21,20 +21,18 @@ const (
 
 func (j Judgement) String() string { return [...]string{"", "inaccuracy", "mistake", "blunder"}[j] }
 
-// WinPercent is a side's chance of winning, where 50 is an even game.
-func WinPercent(score engine.Score) float64 {
+// winPercent is a side's chance of winning, where 50 is an even game.
+func winPercent(score uci.Score) float64 {
 	const decisiveCentipawns = 1000
 	return 100 / (1 + math.Exp(-0.00368208*float64(max(-decisiveCentipawns, min(score, decisiveCentipawns)))))
 }
 
 // Judge compares the mover's scores before and after a move.
-func Judge(before, after engine.Score) Judgement {
-	_, wasMate := before.Mate()
-	_, isMate := after.Mate()
-	switch loss := WinPercent(before) - WinPercent(after); {
-	case isMate && after < 0 && (!wasMate || before > 0):
+func Judge(before, after uci.Score) Judgement {
+	switch loss := winPercent(before) - winPercent(after); {
+	case after.IsMate() && after < 0 && (!before.IsMate() || before > 0):
 		return judgeMate(-before)
-	case wasMate && before > 0 && !isMate:
+	case before.IsMate() && before > 0 && !after.IsMate():
 		return judgeMate(after)
 	case loss >= 15:
 		return Blunder
@@ -47,7 +45,7 @@ func Judge(before, after engine.Score) Judgement {
 }
 
 // judgeMate judges a forced mate that was allowed or lost, by how far the winner is ahead without it.
-func judgeMate(lead engine.Score) Judgement {
+func judgeMate(lead uci.Score) Judgement {
 	switch {
 	case lead > 999:
 		return Inaccuracy
@@ -57,7 +55,7 @@ func judgeMate(lead engine.Score) Judgement {
 	return Blunder
 }
 
-// moveAccuracy is a percentage, from the points of WinPercent that a move has lost.
+// moveAccuracy is a percentage, from the points of winPercent that a move has lost.
 func moveAccuracy(loss float64) float64 {
 	if loss <= 0 {
 		return 100

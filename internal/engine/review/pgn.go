@@ -9,7 +9,7 @@ import (
 
 	"lodestone/internal/chess/opening"
 	"lodestone/internal/chess/pgn"
-	"lodestone/internal/engine"
+	"lodestone/internal/chess/uci"
 )
 
 // glyphs are PGN's numbers for ?!, ? and ??.
@@ -37,7 +37,7 @@ func (r *Review) WritePGN(w io.Writer, tags map[string]string) error {
 }
 
 func (m Move) comment() (text string) {
-	if _, after := m.ForWhite(); m.After != engine.Checkmate {
+	if _, after := m.ForWhite(); m.After != uci.Checkmate {
 		text = fmt.Sprintf("[%%eval %v]", after)
 	}
 	if name := m.Judgement.String(); m.Judgement != Sound {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/chess/uci"
 	"lodestone/internal/engine"
 	"lodestone/physical"
 )
@@ -46,8 +47,8 @@ type Review struct {
 
 // Move is one move, judged.
 type Move struct {
-	Game          *rules.Game  // which ends with it
-	Before, After engine.Score // the mover's
+	Game          *rules.Game // which ends with it
+	Before, After uci.Score   // the mover's
 	Judgement     Judgement
 	Better        []rules.Move // the line to have played, unless the move is sound
 }
@@ -67,7 +68,7 @@ func (m Move) BetterName() string {
 }
 
 // ForWhite returns the scores before and after the move from White's side, as a graph and a PGN show them.
-func (m Move) ForWhite() (before, after engine.Score) {
+func (m Move) ForWhite() (before, after uci.Score) {
 	if m.From().Turn() == physical.Black {
 		return -m.Before, -m.After
 	}
@@ -149,13 +150,13 @@ func judgeMove(game *rules.Game, before, after engine.Analysis) Move {
 	return m
 }
 
-// Chances returns White's WinPercent in each position, from the first.
+// Chances returns White's chance of winning in each position, as a percentage, from the first.
 func (r *Review) Chances() []float64 {
 	first, _ := r.Moves[0].ForWhite()
-	chances := []float64{WinPercent(first)}
+	chances := []float64{winPercent(first)}
 	for _, m := range r.Moves {
 		_, after := m.ForWhite()
-		chances = append(chances, WinPercent(after))
+		chances = append(chances, winPercent(after))
 	}
 	return chances
 }
@@ -176,7 +177,7 @@ func (r *Review) Summary(side physical.Colour) (s Summary) {
 		if m.From().Turn() != side {
 			continue
 		}
-		accuracy, weight := moveAccuracy(WinPercent(m.Before)-WinPercent(m.After)), sharpness(chances, ply)
+		accuracy, weight := moveAccuracy(winPercent(m.Before)-winPercent(m.After)), sharpness(chances, ply)
 		inverses, weighted, weights = inverses+1/max(1, accuracy), weighted+weight*accuracy, weights+weight
 		s.Moves++
 		s.Counts[m.Judgement]++

@@ -13,6 +13,7 @@ import (
 	"lodestone/internal/chess/pgn"
 	"lodestone/internal/chess/puzzle"
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/chess/uci"
 	"lodestone/internal/engine"
 	"lodestone/internal/engine/search"
 	"lodestone/physical"
@@ -25,16 +26,10 @@ func (shallow) Name() string { return "a shallow search" }
 
 func (shallow) Analyse(ctx context.Context, game *rules.Game, _ engine.Effort) (engine.Analysis, error) {
 	if game.Outcome().Ending == rules.Checkmate {
-		return engine.Analysis{Score: -engine.Checkmate}, nil
+		return engine.Analysis{Score: -uci.Checkmate}, nil
 	}
-	result := search.Best(ctx, game, search.Limits{Depth: 2}, func(search.Result) {})
-	score := engine.Score(result.Centipawns)
-	if result.MateIn > 0 {
-		score = engine.Checkmate - engine.Score(result.MateIn)
-	} else if result.MateIn < 0 {
-		score = -engine.Checkmate - engine.Score(result.MateIn)
-	}
-	return engine.Analysis{Score: score, Line: result.Variation}, ctx.Err()
+	result := search.Best(ctx, game, search.Limits{Depth: 2}, func(uci.Info) {})
+	return engine.Analysis{Score: result.Score, Line: result.Moves}, ctx.Err()
 }
 
 func reviewOf(t *testing.T, text string) *Review {
@@ -55,9 +50,9 @@ func reviewOf(t *testing.T, text string) *Review {
 const scholarsMate = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#"
 
 func TestJudgements(t *testing.T) {
-	const mate = engine.Checkmate
+	const mate = uci.Checkmate
 	for _, c := range []struct {
-		before, after engine.Score
+		before, after uci.Score
 		want          Judgement
 	}{
 		{0, -54, Sound}, {0, -55, Inaccuracy}, {0, -111, Mistake}, {0, -169, Blunder}, {0, 300, Sound},
@@ -72,7 +67,7 @@ func TestJudgements(t *testing.T) {
 
 func TestAccuracy(t *testing.T) {
 	r := reviewOf(t, "1. e4 e5 2. Nf3 Nc6")
-	for i, scores := range [][2]engine.Score{{0, 0}, {0, 0}, {0, -200}, {200, 200}} {
+	for i, scores := range [][2]uci.Score{{0, 0}, {0, 0}, {0, -200}, {200, 200}} {
 		r.Moves[i].Before, r.Moves[i].After = scores[0], scores[1]
 	}
 	// White's second move loses 17.62 points, for 45.73%. The weights are 0.5 and 8.81, so the means are 62.76 and 48.65.

@@ -3,10 +3,12 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/chess/uci"
 	"lodestone/physical"
 )
 
@@ -26,15 +28,6 @@ type Limits struct {
 	Biases map[rules.Move]int
 }
 
-// Result is what a search has found so far.
-type Result struct {
-	Depth      int
-	Nodes      int64
-	Centipawns int
-	MateIn     int // moves; negative if the side to move is mated, zero if neither
-	Variation  []rules.Move
-}
-
 type searcher struct {
 	ctx     context.Context
 	limits  Limits
@@ -48,23 +41,27 @@ type searcher struct {
 
 // Best returns the best line of a game in which a move can be made, and reports each depth as it is finished. It
 // always finds a move, even when the context has ended.
-func Best(ctx context.Context, game *rules.Game, limits Limits, report func(Result)) Result {
+func Best(ctx context.Context, game *rules.Game, limits Limits, report func(uci.Info)) uci.Info {
 	position := game.Position()
 	s := &searcher{ctx: ctx, limits: limits, best: map[physical.Placement]rules.Move{}}
 	s.mating = IsBare(position, physical.White) || IsBare(position, physical.Black)
 	for _, earlier := range game.Since(max(0, game.Ply()-min(position.HalfMoves(), 100))) {
 		s.history = append(s.history, earlier.At(earlier.Ply()-1).Position())
 	}
-	result := Result{Centipawns: evaluate(position), Variation: s.ordered(position, s.choices(position))[:1]}
-	for depth := 1; depth <= maxPlies/2 && (limits.Depth == 0 || depth <= limits.Depth) && result.MateIn == 0; depth++ {
-		score, line := s.root(position, depth)
+	choices := limits.Moves
+	if len(choices) == 0 {
+		choices = position.Moves()
+	}
+	result := uci.Info{Score: uci.Score(evaluate(position)), Moves: s.ordered(position, slices.Clone(choices))[:1]}
+	for depth := 1; depth <= maxPlies/2 && (limits.Depth == 0 || depth <= limits.Depth) && !result.Score.IsMate(); depth++ {
+		score, line := s.root(position, slices.Clone(choices), depth)
 		if s.stopped {
 			break
 		}
-		result = Result{Depth: depth, Nodes: s.nodes, Centipawns: score, Variation: line}
+		result = uci.Info{Depth: depth, Nodes: s.nodes, Score: uci.Score(score), Moves: line}
 		if isMate(score) {
 			plies := mate - max(score, -score)
-			result.MateIn = (plies + 1) / 2 * score / max(score, -score)
+			result.Score = uci.MateIn((plies + 1) / 2 * cmp.Compare(score, 0))
 		}
 		report(result)
 	}
@@ -77,11 +74,11 @@ func Best(ctx context.Context, game *rules.Game, limits Limits, report func(Resu
 func isMate(score int) bool { return max(score, -score) >= mate-maxPlies }
 
 // root returns the line whose score is best with its bias, and its true score.
-func (s *searcher) root(p rules.Position, depth int) (score int, line []rules.Move) {
+func (s *searcher) root(p rules.Position, moves []rules.Move, depth int) (score int, line []rules.Move) {
 	s.history = append(s.history, p)
 	defer func() { s.history = s.history[:len(s.history)-1] }()
 	best := -mate
-	for _, move := range s.ordered(p, s.choices(p)) {
+	for _, move := range s.ordered(p, moves) {
 		bias, alpha := s.limits.Biases[move], best
 		if !isMate(best) {
 			alpha -= bias
@@ -172,13 +169,6 @@ func (s *searcher) visit() bool {
 	s.nodes++
 	s.stopped = s.stopped || s.ctx.Err() != nil || s.limits.Nodes > 0 && s.nodes > s.limits.Nodes
 	return s.stopped
-}
-
-func (s *searcher) choices(p rules.Position) []rules.Move {
-	if len(s.limits.Moves) > 0 {
-		return slices.Clone(s.limits.Moves)
-	}
-	return p.Moves()
 }
 
 func (s *searcher) remember(p rules.Position, move rules.Move) {

@@ -39,10 +39,10 @@ func (b Blunder) Speech() game.Speech {
 }
 
 func (b Blunder) cost() string {
-	if _, mate := b.After.Mate(); mate && b.After < 0 {
+	switch {
+	case b.After.IsMate() && b.After < 0:
 		return "allows a mate"
-	}
-	if _, mate := b.Before.Mate(); mate {
+	case b.Before.IsMate():
 		return "misses a mate"
 	}
 	return "gives too much away"

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/chess/puzzle"
+	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/modes/puzzles/stock"
 	"lodestone/internal/game/modes/puzzles/tour"
 	"lodestone/internal/machine/config"
@@ -39,7 +40,7 @@ func writeRows(t testing.TB, rows int) string {
 	all := builtin(t)
 	for i := range rows {
 		p := all[i%len(all)]
-		fmt.Fprintf(&text, "%d,%s,%s,%d,%s\n", i, p.Start.FEN(), puzzle.UCI(p.Line), 1000+i%1000, strings.Join(p.Themes, " "))
+		fmt.Fprintf(&text, "%d,%s,%s,%d,%s\n", i, p.Start.FEN(), rules.UCI(p.Line), 1000+i%1000, strings.Join(p.Themes, " "))
 	}
 	path := filepath.Join(t.TempDir(), "mine.csv")
 	require.NoError(t, os.WriteFile(path, []byte(strings.TrimSpace(text.String())+" rare\n"), 0o600))
