@@ -37,7 +37,6 @@ type Engine struct {
 	settings config.Engine
 	process  *process
 	sent     []uci.Setting // to this or an earlier process
-	synced   bool          // the process has been sent all of those
 	failures int
 	endings  bareking.Solver
 
@@ -89,13 +88,8 @@ func (e *Engine) NewGame() {
 	e.newGame, e.forgiven = true, true
 }
 
-// Description is what an engine says of itself.
-type Description struct {
-	Name    string
-	Options []uci.Option // with the machine file's values as their defaults, since GUIs send defaults back
-}
-
-// Describe starts the engine, and waits for its answer to uci until the context ends.
+// Describe starts the engine, and waits for its answer to uci until the context ends. The options have the machine
+// file's values as their defaults, since GUIs send defaults back.
 func (e *Engine) Describe(ctx context.Context) (Description, error) {
 	err := e.start(ctx)
 	switch {
@@ -106,7 +100,7 @@ func (e *Engine) Describe(ctx context.Context) (Description, error) {
 	case e.process == nil:
 		return Description{}, nil
 	}
-	options := slices.Clone(e.process.options)
+	options := slices.Clone(e.process.Options)
 	for i, option := range options {
 		for _, setting := range e.settings.Options {
 			if strings.EqualFold(setting.Name, option.Name) {
@@ -114,7 +108,7 @@ func (e *Engine) Describe(ctx context.Context) (Description, error) {
 			}
 		}
 	}
-	return Description{Name: e.process.name, Options: options}, nil
+	return Description{Name: e.process.Name, Options: options}, nil
 }
 
 // Ready starts the engine and lets it take in its options, off the clock. A slow one carries on after the context ends.
@@ -139,7 +133,6 @@ func (e *Engine) start(ctx context.Context) (err error) {
 		if e.process, err = launch(e.command); err != nil {
 			return err
 		}
-		e.synced = false
 	}
 	p := e.process
 	greeting, cancel := context.WithDeadline(ctx, p.started.Add(greetingTimeout))
@@ -150,7 +143,7 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	}
 	if err == nil {
 		e.mu.Lock()
-		e.greeting = p.description()
+		e.greeting = p.Description
 		e.mu.Unlock()
 	}
 	return err
@@ -165,15 +158,16 @@ func (e *Engine) prepare(ctx context.Context) error {
 	if err := p.await(ctx, func() bool { return !p.owes }); err != nil {
 		return err
 	}
-	fresh := !e.synced // some engines load only when first asked whether they are ready
-	if lines := e.takeWaiting(); fresh || len(lines) > 0 {
-		for _, line := range lines {
-			p.send(line)
-		}
-		p.ping()
-		return p.await(ctx, func() bool { return p.pings == 0 })
+	lines := e.takeWaiting()
+	if p.synced && len(lines) == 0 { // a new one is pinged anyway: some engines load only when asked if they are ready
+		return nil
 	}
-	return nil
+	for _, line := range lines {
+		p.send(line)
+	}
+	p.synced = true
+	p.ping()
+	return p.await(ctx, func() bool { return p.pings == 0 })
 }
 
 // takeWaiting returns the lines that bring the process up to date.
@@ -181,7 +175,7 @@ func (e *Engine) takeWaiting() (lines []string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	due := e.waiting
-	if !e.synced {
+	if !e.process.synced {
 		due = slices.Concat(e.sent, due)
 	}
 	for _, setting := range due {
@@ -193,7 +187,7 @@ func (e *Engine) takeWaiting() (lines []string) {
 	if e.newGame {
 		lines = append(lines, "ucinewgame")
 	}
-	e.waiting, e.newGame, e.synced = nil, false, true
+	e.waiting, e.newGame = nil, false
 	return lines
 }
 

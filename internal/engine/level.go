@@ -76,12 +76,12 @@ func (t *thought) setLevel() {
 
 // weaken fits the level to a real engine. It returns false if the engine offers no means.
 func (t *thought) weaken(p *process, owners []uci.Setting) (ok bool) {
-	multiPV, _ := uci.FindOption(p.options, "MultiPV")
+	multiPV, _ := p.option("MultiPV")
 	switch {
 	case t.level == nil:
-	case p.description().Strength(owners) != "": // which shows in its bestmove alone
+	case p.Strength(owners) != "": // which shows in its bestmove alone
 		t.asked.Numbers = levels[MaxLevel-1].limits().Numbers
-	case p.description().isLc0():
+	case p.isLc0():
 		t.temperature, t.asked.Numbers = t.level.lc0Temperature, uci.MoveTime(levelTime).Numbers
 		if t.level.lc0Nodes > 0 {
 			t.asked.Numbers["nodes"] = t.level.lc0Nodes

@@ -21,7 +21,11 @@ const (
 	temperatureOption = "Temperature"
 )
 
-func (p *process) description() Description { return Description{Name: p.name, Options: p.options} }
+// Description is what an engine says of itself.
+type Description struct {
+	Name    string
+	Options []uci.Option
+}
 
 func (d Description) isLc0() bool { return strings.HasPrefix(strings.ToLower(d.Name), "lc0") }
 

@@ -33,9 +33,10 @@ type process struct {
 
 	said, saidAside remarks // on standard output, and on standard error
 
-	name     string
-	options  []uci.Option
+	Description // with its own defaults
+
 	greeted  bool // it has said uciok
+	synced   bool // it has been sent the settings so far
 	searched bool // it has shown a move, so it has loaded whatever it needs
 	pings    int  // isready commands not yet answered
 	owes     bool // a bestmove
@@ -158,11 +159,11 @@ func (p *process) note(line string) (command, arguments string) {
 	switch command, arguments = uci.Split(line); command {
 	case "id":
 		if what, name := uci.Split(arguments); what == "name" {
-			p.name = name
+			p.Name = name
 		}
 	case "option":
-		if option, ok := uci.ParseOption(line); ok && !p.greeted && len(p.options) < uci.MaxOptions {
-			p.options = append(p.options, option)
+		if option, ok := uci.ParseOption(line); ok && !p.greeted && len(p.Options) < uci.MaxOptions {
+			p.Options = append(p.Options, option)
 		}
 	case "uciok":
 		p.greeted = true
