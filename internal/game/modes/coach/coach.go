@@ -37,7 +37,7 @@ type Mode struct {
 	hint     Hint
 	guard    guard
 	strength float64 // of the adaptive level in this game, or 0
-	reviews  reviews
+	review   *Review // the latest
 }
 
 // New returns the mode.
@@ -115,7 +115,7 @@ func AdviceIn(games *game.Manager) (advice *Advice) {
 		if t.Game.Mode != m.Name() {
 			return
 		}
-		advice = &Advice{Opening: m.opening.Name, Guard: m.guard.isOn(t)}
+		advice = &Advice{Opening: m.opening.Name, Guard: guardMark(t).IsSet()}
 		if m.hint.moves == t.Game.Moves && !t.Game.Result.Over() {
 			advice.Hint, advice.HintSquare = m.hint.String(), m.hint.Move.From.String()
 		}

@@ -49,21 +49,14 @@ func (b Blunder) cost() string {
 }
 
 type guard struct {
-	on      *bool       // nil until the mark has been read
 	judging *rules.Game // whose last move awaits its verdict
 	blunder Blunder     // the latest
 	until   time.Time   // when its offer lapses; zero once it has been answered
 }
 
+// guardMark is set while the guard is on.
 func guardMark(t *game.Table) atomicfile.Mark {
 	return atomicfile.Mark(filepath.Join(t.Home, "blunder-guard"))
-}
-
-func (g *guard) isOn(t *game.Table) bool {
-	if g.on == nil {
-		g.on = new(guardMark(t).IsSet())
-	}
-	return *g.on
 }
 
 func (g *guard) offers(in *game.Game) bool {
@@ -88,7 +81,7 @@ func (g *guard) tick(in *game.Game) (again time.Time) {
 // checkForBlunder starts to judge the move that a person has just made, unless they insist on the last blunder.
 func (m *Mode) checkForBlunder(t *game.Table) {
 	g, moves := &m.guard, t.Game.Moves
-	if !g.isOn(t) || t.Game.Result.Over() || g.blunder.Game != nil && g.blunder.Game.At(0) == moves.At(0) && game.SameMoves(g.blunder.Game, moves) {
+	if !guardMark(t).IsSet() || t.Game.Result.Over() || g.blunder.Game != nil && g.blunder.Game.At(0) == moves.At(0) && game.SameMoves(g.blunder.Game, moves) {
 		return
 	}
 	g.judging = moves
@@ -131,7 +124,7 @@ func SetGuard(games *game.Manager, on bool) error {
 		if err := change(); err != nil {
 			return err
 		}
-		m.guard = guard{on: &on}
+		m.guard = guard{}
 		return nil
 	})
 }

@@ -41,7 +41,7 @@ func (h Hint) Speech() game.Speech {
 // GiveHint has the gantry point at the piece to move. Asked again in that position, it tells the move.
 func GiveHint(ctx context.Context, games *game.Manager) (hint Hint, err error) {
 	err = inLocalGame(games, func(m *Mode, t *game.Table) error {
-		if err := mayMove(t); err != nil {
+		if err := (game.Status{Game: t.Game, Policy: t.Policy(), Board: t.BoardStatus()}).Refusal(); err != nil {
 			return err
 		}
 		if m.hint.moves == t.Game.Moves {
@@ -54,10 +54,6 @@ func GiveHint(ctx context.Context, games *game.Manager) (hint Hint, err error) {
 		return nil
 	})
 	return hint, err
-}
-
-func mayMove(t *game.Table) error {
-	return game.Status{Game: t.Game, Policy: t.Policy(), Board: t.BoardStatus()}.Refusal()
 }
 
 func (m *Mode) findHint(ctx context.Context, t *game.Table) error {

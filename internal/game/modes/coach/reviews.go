@@ -18,11 +18,6 @@ var (
 	errOtherReview = errors.New("another game has been reviewed since")
 )
 
-type reviews struct {
-	latest *Review
-	begun  int
-}
-
 // Review is a game's review, which may still be under way.
 type Review struct {
 	ID   int
@@ -39,26 +34,22 @@ func isOnline(t *game.Table) bool { return t.Policy().Remote && !t.Game.Result.O
 
 // StartReview returns at once. It ends the review of any other game.
 func StartReview(games *game.Manager, g *pgn.Game) (r *Review, err error) {
-	all, moves := &game.Find[*Mode](games).reviews, g.Played()
-	games.View(func(t *game.Table) {
+	m, moves := game.Find[*Mode](games), g.Played()
+	err = games.Do(func(t *game.Table) error {
 		if isOnline(t) {
-			err = errOnline
-			return
+			return errOnline
 		}
-		var known *review.Review
-		if last := all.latest; last != nil {
-			if _, result, _ := last.Progress(); result != nil && game.SameMoves(result.Game, moves) {
-				known = result
-			}
-			last.cancel(errOtherReview)
-		}
-		all.begun++
 		ctx, cancel := context.WithCancelCause(games.Context())
-		r = &Review{ID: all.begun, Game: g, cancel: cancel, done: make(chan struct{}), result: known}
-		all.latest = r
-		if known != nil {
-			close(r.done)
-			return
+		last := m.review
+		r = &Review{ID: 1, Game: g, cancel: cancel, done: make(chan struct{})}
+		if m.review = r; last != nil {
+			r.ID = last.ID + 1
+			last.cancel(errOtherReview)
+			if _, known, _ := last.Progress(); known != nil && game.SameMoves(known.Game, moves) {
+				r.result = known
+				close(r.done)
+				return nil
+			}
 		}
 		analyst := engine.OpenAnalyst(t.Home, t.Config.Engine)
 		games.Go(func(context.Context) {
@@ -68,21 +59,22 @@ func StartReview(games *game.Manager, g *pgn.Game) (r *Review, err error) {
 				r.result, r.err = nil, context.Cause(ctx)
 			}
 		})
+		return nil
 	})
 	return r, err
 }
 
 // FindReview returns the review with an ID, if it is still the latest.
 func FindReview(games *game.Manager, id int) (r *Review, err error) {
-	all := &game.Find[*Mode](games).reviews
+	m := game.Find[*Mode](games)
 	games.View(func(t *game.Table) {
 		switch {
 		case isOnline(t):
 			err = errOnline
-		case all.latest == nil || all.latest.ID != id:
+		case m.review == nil || m.review.ID != id:
 			err = errOtherReview
 		default:
-			r = all.latest
+			r = m.review
 		}
 	})
 	return r, err
