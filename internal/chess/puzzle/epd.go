@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"lodestone/internal/chess/rules"
 )
 
 var (
@@ -14,6 +16,8 @@ var (
 	epdRecord = regexp.MustCompile(`^\s*((?:\S+\s+){3}[^\s;]+(?:\s+\d+){0,2})[\s;]+(.*)$`)
 	operation = regexp.MustCompile(`(\w+)\s+((?:"[^"]*"|[^;])*)`)
 )
+
+var errNoSolution = errors.New("the position has no solution: give it a bm or a pv")
 
 // parseEPD takes the solution from pv, or else from bm. Every move of bm is right.
 func parseEPD(line string) (p Puzzle, err error) {
@@ -33,14 +37,10 @@ func parseEPD(line string) (p Puzzle, err error) {
 	case len(best) > 0:
 		solution = best[:1]
 	default:
-		return p, errors.New("the position has no solution: give it a bm or a pv")
+		return p, errNoSolution
 	}
 	p.ID = operands["id"]
-	if err := p.parse(record[1], strings.Join(solution, " "), strings.Join(best, " ")); err != nil {
-		return p, err
-	}
-	if i := slices.Index(p.Also, p.Line[0]); i >= 0 {
-		p.Also = slices.Delete(p.Also, i, i+1)
-	}
-	return p, nil
+	err = p.parse(record[1], strings.Join(solution, " "), strings.Join(best, " "))
+	p.Also = slices.DeleteFunc(p.Also, func(m rules.Move) bool { return m == p.Line[0] })
+	return p, err
 }

@@ -81,7 +81,7 @@ func (t *table) parseRow(line string) (Puzzle, error) {
 		return p, err
 	}
 	if _, err := rules.ParseFEN(line); err == nil {
-		return Puzzle{}, errors.New("the position has no solution: give it a bm or a pv")
+		return Puzzle{}, errNoSolution
 	}
 	return Puzzle{}, errors.New("it is not a row with a FEN and its moves, nor PGN or EPD")
 }

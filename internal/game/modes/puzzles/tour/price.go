@@ -5,11 +5,12 @@ import (
 	"math/bits"
 	"slices"
 
+	"lodestone/internal/chess/rules"
 	"lodestone/physical"
 )
 
 // shape is a placement as a set of squares for each colour and kind of piece.
-type shape [2 * physical.King]uint64
+type shape [2 * physical.King]rules.Squares
 
 func shapeOf(placement physical.Placement) (s shape) {
 	for square, piece := range placement {
@@ -23,7 +24,7 @@ func shapeOf(placement physical.Placement) (s shape) {
 // drags returns the fewest drags that turn one shape into another.
 func drags(from, to *shape) (count int) {
 	for i := range from {
-		count += max(bits.OnesCount64(from[i]&^to[i]), bits.OnesCount64(to[i]&^from[i]))
+		count += max(bits.OnesCount64(uint64(from[i]&^to[i])), bits.OnesCount64(uint64(to[i]&^from[i])))
 	}
 	return count
 }
@@ -78,19 +79,18 @@ func (p *prices) seconds(from, to *shape) (total float64) {
 	for i := range from {
 		leave, fill := from[i]&^to[i], to[i]&^from[i]
 		for leave != 0 && fill != 0 {
-			least, bestFrom, bestTo := math.Inf(1), 0, 0
-			for l := leave; l != 0; l &= l - 1 {
-				for f := fill; f != 0; f &= f - 1 {
-					a, b := bits.TrailingZeros64(l), bits.TrailingZeros64(f)
+			least, bestFrom, bestTo := math.Inf(1), physical.Square(0), physical.Square(0)
+			for a := range leave.All() {
+				for b := range fill.All() {
 					if p.across[a][b] < least {
 						least, bestFrom, bestTo = p.across[a][b], a, b
 					}
 				}
 			}
-			total, leave, fill = total+least, leave&^(1<<bestFrom), fill&^(1<<bestTo)
+			total, leave, fill = total+least, leave&^rules.Only(bestFrom), fill&^rules.Only(bestTo)
 		}
-		for rest := leave | fill; rest != 0; rest &= rest - 1 {
-			total += p.stored[bits.TrailingZeros64(rest)]
+		for square := range (leave | fill).All() {
+			total += p.stored[square]
 		}
 	}
 	return total

@@ -96,25 +96,24 @@ func (g *graph) nearest(from int) []int {
 
 func (g *graph) anneal(tour []int, random *rand.Rand) []int {
 	cost := g.cost(tour)
-	best, least := slices.Clone(tour), cost
-	var trial []int
+	best, least := tour, cost
 	steps := min(maxSteps, 100*len(tour)*len(g.starts))
 	cooling := math.Pow(cold/hot, 1/float64(steps))
 	for heat := hot; heat > cold; heat *= cooling {
-		trial = g.vary(tour, trial[:0], random)
+		trial := g.vary(tour, random)
 		if trialCost := g.cost(trial); trialCost < cost+heat*random.ExpFloat64() {
-			tour, trial, cost = trial, tour, trialCost
+			tour, cost = trial, trialCost
 		}
 		if cost < least {
-			best, least = append(best[:0], tour...), cost
+			best, least = tour, cost
 		}
 	}
 	return best
 }
 
-// vary appends to trial a tour in which some puzzle is followed by one that is near it. If that one is in the tour
+// vary returns a new tour in which some puzzle is followed by one that is near it. If that one is in the tour
 // already, it brings some of its followers along. If not, another puzzle makes way.
-func (g *graph) vary(tour, trial []int, random *rand.Rand) []int {
+func (g *graph) vary(tour []int, random *rand.Rand) []int {
 	at, before := random.IntN(len(tour)+1), g.origin()
 	if at > 0 {
 		before = tour[at-1]
@@ -127,12 +126,12 @@ func (g *graph) vary(tour, trial []int, random *rand.Rand) []int {
 	switch was := slices.Index(tour, next); {
 	case was >= at:
 		end := was + 1 + random.IntN(len(tour)-was)
-		return append(append(append(append(trial, tour[:at]...), tour[was:end]...), tour[at:was]...), tour[end:]...)
+		return slices.Concat(tour[:at], tour[was:end], tour[at:was], tour[end:])
 	case was >= 0:
 		end := was + 1 + random.IntN(at-was)
-		return append(append(append(append(trial, tour[:was]...), tour[end:at]...), tour[was:end]...), tour[at:]...)
+		return slices.Concat(tour[:was], tour[end:at], tour[was:end], tour[at:])
 	}
-	trial = append(append(append(trial, tour[:at]...), next), tour[at:]...)
+	trial := slices.Concat(tour[:at], []int{next}, tour[at:])
 	dropped := random.IntN(len(trial))
 	if at < len(tour) && random.IntN(2) == 0 {
 		dropped = at + 1
