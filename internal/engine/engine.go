@@ -36,7 +36,7 @@ type Engine struct {
 	command  command
 	settings config.Engine
 	process  *process
-	sent     []uci.Setting // to this or an earlier process
+	sent     []uci.Setting // through Set, to this or an earlier process
 	failures int
 	endings  bareking.Solver
 
@@ -55,7 +55,7 @@ func Open(home string, settings config.Engine) *Engine {
 		settings.Dir = home
 	}
 	found, err := findCommand(settings.Dir, strings.TrimSpace(settings.Command))
-	return &Engine{home: home, command: found, settings: settings, sent: slices.Clone(settings.Options), fallback: err}
+	return &Engine{home: home, command: found, settings: settings, fallback: err}
 }
 
 // Path returns the engine's program, or nothing for the built-in search.
@@ -101,11 +101,9 @@ func (e *Engine) Describe(ctx context.Context) (Description, error) {
 		return Description{}, nil
 	}
 	options := slices.Clone(e.process.Options)
-	for i, option := range options {
-		for _, setting := range e.settings.Options {
-			if strings.EqualFold(setting.Name, option.Name) {
-				options[i] = option.WithDefault(setting.Value)
-			}
+	for _, setting := range e.process.taken(e.settings.Options) {
+		if i := slices.IndexFunc(options, func(o uci.Option) bool { return strings.EqualFold(o.Name, setting.Name) }); i >= 0 {
+			options[i] = options[i].WithDefault(setting.Value)
 		}
 	}
 	return Description{Name: e.process.Name, Options: options}, nil
@@ -176,10 +174,12 @@ func (e *Engine) takeWaiting() (lines []string) {
 	defer e.mu.Unlock()
 	due := e.waiting
 	if !e.process.synced {
-		due = slices.Concat(e.sent, due)
+		due = slices.Concat(e.process.taken(e.settings.Options), e.sent, due)
 	}
 	for _, setting := range due {
 		lines = append(lines, setting.String())
+	}
+	for _, setting := range e.waiting {
 		if setting.HasValue { // a button is pressed only once
 			e.sent = uci.WithSetting(e.sent, setting)
 		}

@@ -35,11 +35,21 @@ func (d Description) option(name string) (uci.Option, bool) {
 	return option, ok || d.isLc0() && strings.EqualFold(name, temperatureOption)
 }
 
-// accepted returns what an option is set to, or nothing if it is not set or the engine would refuse the value.
+// taken leaves out each setting with a value that its option does not take. Engines variously ignore, clamp or die of
+// one. An option that is not listed stays, since engines have hidden ones.
+func (d Description) taken(settings []uci.Setting) []uci.Setting {
+	return slices.DeleteFunc(slices.Clone(settings), func(s uci.Setting) bool {
+		option, _ := d.option(s.Name)
+		return option.Check(s.Value) != nil
+	})
+}
+
+// accepted returns what an option of the engine's is set to, or nothing if it is not set to a value that it takes.
 func (d Description) accepted(settings []uci.Setting, name string) string {
-	i := slices.IndexFunc(settings, func(s uci.Setting) bool { return strings.EqualFold(s.Name, name) })
-	if option, ok := d.option(name); i >= 0 && ok && option.Check(settings[i].Value) == nil {
-		return settings[i].Value
+	for _, s := range d.taken(settings) {
+		if _, known := d.option(name); known && strings.EqualFold(s.Name, name) {
+			return s.Value
+		}
 	}
 	return ""
 }
@@ -78,7 +88,7 @@ func (d Description) Check(settings []uci.Setting) (problems []error) {
 		case !known:
 			problems = append(problems, fmt.Errorf("the engine has no option %.60q", s.Name))
 		case refusal != nil:
-			problems = append(problems, fmt.Errorf("the engine's option %s %w, not %.40s", option.Name, refusal, s.Value))
+			problems = append(problems, fmt.Errorf("the engine's option %s %w, not %.40s, so that is not sent", option.Name, refusal, s.Value))
 		}
 		switch {
 		case !known:

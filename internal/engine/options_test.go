@@ -69,14 +69,35 @@ func TestOptionsAreChecked(t *testing.T) {
 		for options, want := range map[string]string{
 			"UCI_LimitStrength=true,uci_elo=1350,Style=very bold": "",
 			"Skil=3":                               `the engine has no option "Skil"`,
-			"UCI_LimitStrength=true,UCI_Elo=800":   "the engine's option UCI_Elo takes a number from 1350 to 2850, not 800",
-			"Skill Level=easy":                     "the engine's option Skill Level takes a number from 0 to 20, not easy",
-			"UCI_LimitStrength=1":                  "the engine's option UCI_LimitStrength takes true or false, not 1",
-			"Style=Wild":                           "the engine's option Style takes one of Solid, Very Bold, not Wild",
+			"UCI_LimitStrength=true,UCI_Elo=800":   "the engine's option UCI_Elo takes a number from 1350 to 2850, not 800, so that is not sent",
+			"Skill Level=easy":                     "the engine's option Skill Level takes a number from 0 to 20, not easy, so that is not sent",
+			"UCI_LimitStrength=1":                  "the engine's option UCI_LimitStrength takes true or false, not 1, so that is not sent",
+			"Style=Wild":                           "the engine's option Style takes one of Solid, Very Bold, not Wild, so that is not sent",
 			"UCI_Elo=1400":                         "UCI_Elo does nothing without UCI_LimitStrength = true",
 			"UCI_LimitStrength=true,Skill Level=3": "Skill Level does nothing while UCI_LimitStrength is true",
 		} {
 			assert.Equal(t, "["+want+"]", fmt.Sprint(description.Check(settings(options))))
+		}
+	})
+}
+
+func TestAValueThatTheEngineDoesNotTakeIsNeitherSentNorOffered(t *testing.T) {
+	f := &fake{greeting: stockfishGreeting}
+	withFake(t, f, config.Engine{Options: settings("UCI_LimitStrength=true,UCI_Elo=800,Style=Wild,Unlisted=1")}, func(p *player) {
+		description, err := p.Describe(p.t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, "type check default true", description.Options[2].Rest)
+		assert.Equal(t, "type spin default 1350 min 1350 max 2850", description.Options[3].Rest)
+
+		p.Set(settings("Skill Level=3")[0]) // as a GUI does
+		want := []string{
+			"uci", "setoption name UCI_LimitStrength value true", "setoption name Unlisted value 1", "setoption name Skill Level value 3", "isready",
+		}
+		for range 2 { // a second process is told the same
+			require.NoError(t, p.Ready(p.t.Context()))
+			assert.Equal(t, want, f.heard)
+			p.Close()
+			f.heard = nil
 		}
 	})
 }
