@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"lodestone/internal/chess/puzzle"
-	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
 	"lodestone/internal/game/modes/puzzles/progress"
 	"lodestone/internal/game/player"
@@ -60,7 +59,7 @@ func StartList(games *game.Manager, list []puzzle.Puzzle, solvers [2]string, cli
 		}
 		r.Round = append(r.Round, entry{Puzzle: p})
 	}
-	return games.Do(func(t *game.Table) error { // whose lock keeps the book to one writer
+	return games.Do(func(t *game.Table) error { // whose lock keeps the book to one writer: a list needs no planning
 		book, err := progress.Open(t.Home)
 		if err == nil {
 			err = begin(t, r, client)
@@ -84,6 +83,9 @@ func begin(t *game.Table, r run, client *game.Session) error {
 		return err
 	}
 	r.Side = seat(&t.Game, r.Wish.Side)
+	if err := r.chooseNext(t); err != nil {
+		return err
+	}
 	return r.pose(t, client)
 }
 
@@ -106,20 +108,18 @@ func seat(g *game.Game, named string) physical.Colour {
 
 // ShowSolution has the gantry play the rest of the puzzle, which counts as failed.
 func ShowSolution(games *game.Manager) error {
-	return withPuzzle(games, func(t *game.Table, r run) {
+	return withPuzzle(games, func(t *game.Table, r run) error {
 		r.score(t, false)
 		r.Stage, r.Helped, r.Wrong = showing, true, ""
 		r.store(t)
 		t.Save()
+		return nil
 	})
 }
 
 // Skip goes on to the next puzzle, and counts nothing.
 func Skip(games *game.Manager) error {
-	return withPuzzle(games, func(t *game.Table, r run) {
-		r.publish(t, Passed, rules.Move{})
-		r.advance(t)
-	})
+	return withPuzzle(games, func(t *game.Table, r run) error { return r.advance(t, true) })
 }
 
 // Stop ends the run, and leaves the pieces where they are heading.
@@ -134,16 +134,15 @@ func Stop(games *game.Manager) error {
 }
 
 // withPuzzle calls a function that may move the gantry, if the board is free to and a puzzle is being solved.
-func withPuzzle(games *game.Manager, do func(*game.Table, run)) error {
+func withPuzzle(games *game.Manager, do func(*game.Table, run) error) error {
 	return games.Do(func(t *game.Table) error {
 		r := runOf(&t.Game)
 		if r.Stage != solving || t.Game.Result.Over() {
 			return errNoPuzzle
 		}
-		err := t.MayBegin()
-		if err == nil {
-			do(t, r)
+		if err := t.MayBegin(); err != nil {
+			return err
 		}
-		return err
+		return do(t, r)
 	})
 }

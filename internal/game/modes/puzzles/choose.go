@@ -35,8 +35,18 @@ var (
 	nearOwnRating   = []search{{window, true}, {2 * window, true}, {window, false}, {puzzle.MaxRating, true}, {puzzle.MaxRating, false}}
 )
 
-// chooseNext takes a failed puzzle that is due, or else the next of the round, which it plans if need be.
+// surroundings is a copy of all that a choice needs from the table, so that a round can be planned without its lock.
+type surroundings struct {
+	machine  *physical.Machine
+	layout   physical.Layout
+	position rules.Position
+	sensors  bool
+}
+
+// chooseNext takes a failed puzzle that is due, or else the next of the round. If that has to be planned, it gives the
+// lock up meanwhile.
 func (r *run) chooseNext(t *game.Table) error {
+	around := surroundings{t.Board.Machine(), t.BoardStatus().Layout, t.Game.Moves.Position(), t.Config.Sensors.Present()}
 	book, err := progress.Open(t.Home)
 	if err != nil {
 		return err
@@ -47,13 +57,13 @@ func (r *run) chooseNext(t *game.Table) error {
 	solver := book.Solver(r.Wish.Solver)
 	r.Rating = solver.Points()
 	if r.Solvers == nil {
-		if again, due := r.due(t, solver); due {
+		if again, due := r.due(around, solver); due {
 			r.take(again, true)
 			return nil
 		}
 		r.Round = slices.DeleteFunc(slices.Clone(r.Round), func(e entry) bool { return r.hasMet(e.Puzzle) })
 		if drift := r.wanted() - r.RoundRating; len(r.Round) == 0 || max(drift, -drift) > window/2 {
-			if err := r.planRound(t, solver); err != nil {
+			if err := t.Unlocked(func() error { return r.planRound(stock.In(t.Home), around, solver) }); err != nil {
 				return err
 			}
 		}
@@ -74,7 +84,7 @@ func (r *run) filter(points int) stock.Filter {
 
 // due returns a puzzle that is to come back now. Two never come running, and a run of a set length has no repeats.
 // One that these pieces cannot show stays due, and must not stand in the way of the others.
-func (r *run) due(t *game.Table, solver *progress.Solver) (entry, bool) {
+func (r *run) due(around surroundings, solver *progress.Solver) (entry, bool) {
 	filter := r.filter(window)
 	if r.Wish.Rating == 0 {
 		filter = r.filter(puzzle.MaxRating)
@@ -83,15 +93,14 @@ func (r *run) due(t *game.Table, solver *progress.Solver) (entry, bool) {
 	for _, again := range solver.Again {
 		p := again.Puzzle.For(r.Side)
 		wanted := (r.Wish.Set == "" || r.Wish.Set == again.Set) && filter.Admits(p) && (r.Wish.Count == 0 || !r.hasMet(p))
-		if !r.Again && again.Due <= solver.Tried && wanted && canArrange(t, p) {
+		if !r.Again && again.Due <= solver.Tried && wanted && around.canArrange(p) {
 			return entry{p, again.Set}, true
 		}
 	}
 	return entry{}, false
 }
 
-func (r *run) planRound(t *game.Table, solver *progress.Solver) error {
-	all := stock.In(t.Home)
+func (r *run) planRound(all stock.Stock, around surroundings, solver *progress.Solver) error {
 	sets := slices.DeleteFunc(all.Sets(), func(s stock.Set) bool { return r.Wish.Set != "" && s.Name != r.Wish.Set })
 	if len(sets) == 0 {
 		return fmt.Errorf("there is no set of puzzles named %.60q", r.Wish.Set)
@@ -114,7 +123,7 @@ func (r *run) planRound(t *game.Table, solver *progress.Solver) error {
 			return err
 		}
 		r.Round, r.RoundRating = nil, r.wanted()
-		for _, p := range tour.Plan(t.Board.Machine(), t.Game.Moves.Position().Placement(), suited(t, candidates), length, random) {
+		for _, p := range tour.Plan(around.machine, around.position.Placement(), around.suited(candidates), length, random) {
 			r.Round = append(r.Round, entry{p, setOf[p.Key()]})
 		}
 		if len(r.Round) > 0 {
@@ -149,18 +158,18 @@ func (r *run) candidates(all stock.Stock, sets []stock.Set, f stock.Filter, unwa
 
 // suited leaves out the puzzles that the set of pieces cannot show. While there are others, it also leaves out those
 // that start with a pawn standing in for a piece, and underpromotions, which switches would take for a queen.
-func suited(t *game.Table, candidates []puzzle.Puzzle) []puzzle.Puzzle {
+func (s surroundings) suited(candidates []puzzle.Puzzle) []puzzle.Puzzle {
 	var owned [256]int
-	for _, p := range t.BoardStatus().Layout.Pieces {
+	for _, p := range s.layout.Pieces {
 		owned[p.Piece]++
 	}
 	var plain, awkward []puzzle.Puzzle
 	for _, p := range candidates {
-		underpromotes := slices.ContainsFunc(p.Line, isUnderpromotion) && t.Config.Sensors.Present()
+		underpromotes := slices.ContainsFunc(p.Line, isUnderpromotion) && s.sensors
 		switch {
 		case ownsAll(owned, p.Start.Placement()) && !underpromotes:
 			plain = append(plain, p)
-		case len(plain) == 0 && canArrange(t, p):
+		case len(plain) == 0 && s.canArrange(p):
 			awkward = append(awkward, p)
 		}
 	}
@@ -183,7 +192,7 @@ func ownsAll(owned [256]int, placement physical.Placement) bool {
 	return true
 }
 
-func canArrange(t *game.Table, p puzzle.Puzzle) bool {
-	_, _, err := pathing.Arrange(t.Board.Machine(), t.BoardStatus().Layout, p.Start.Placement())
+func (s surroundings) canArrange(p puzzle.Puzzle) bool {
+	_, _, err := pathing.Arrange(s.machine, s.layout, p.Start.Placement())
 	return err == nil
 }

@@ -9,6 +9,7 @@
 package puzzles
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"time"
@@ -31,18 +32,21 @@ const (
 )
 
 var (
-	errInPuzzle = errors.New("this is a puzzle: show its solution, skip it, or stop the puzzles")
-	errNoPuzzle = errors.New("no puzzle is waiting to be solved")
+	errInPuzzle  = errors.New("this is a puzzle: show its solution, skip it, or stop the puzzles")
+	errOvertaken = errors.New("the game has moved on while the next puzzle was being chosen")
+	errNoPuzzle  = errors.New("no puzzle is waiting to be solved")
 )
 
 type mode struct {
 	local.Mode
-	standing *rules.Game // what the board has stood in untouched, if anything
-	since    time.Time
+	games     *game.Manager
+	advancing bool        // the next puzzle is being chosen
+	standing  *rules.Game // what the board has stood in untouched, if anything
+	since     time.Time
 }
 
 // New returns the mode.
-func New(*game.Manager) game.Mode { return &mode{} }
+func New(games *game.Manager) game.Mode { return &mode{games: games} }
 
 func (*mode) Name() string { return Name }
 
@@ -116,7 +120,7 @@ func (m *mode) Tick(t *game.Table, status board.Status) (again time.Time) {
 		return due
 	}
 	if r.Stage == finished {
-		r.advance(t)
+		m.advanceInBackground(t)
 		return again
 	}
 	move, last := r.Puzzle.Line[g.Moves.Ply()], g.Moves.Ply()+1 == len(r.Puzzle.Line)
@@ -129,6 +133,23 @@ func (m *mode) Tick(t *game.Table, status board.Status) (again time.Time) {
 		r.publish(t, Shown, move)
 	}
 	return again
+}
+
+// advanceInBackground leaves the manager free to tick. If the board stops meanwhile, a later tick tries again.
+func (m *mode) advanceInBackground(t *game.Table) {
+	if m.advancing || t.MayBegin() != nil {
+		return
+	}
+	m.advancing = true
+	number := t.Game.Number
+	m.games.Go(func(context.Context) {
+		m.games.Update(func(t *game.Table) {
+			if t.Game.Number == number {
+				_ = runOf(&t.Game).advance(t, false)
+			}
+			m.advancing = false
+		})
+	})
 }
 
 func (r run) pauseSeconds() float64 {

@@ -97,25 +97,34 @@ func (r *run) score(t *game.Table, solved bool) {
 	}
 }
 
-// advance sets the next puzzle up, or ends the run.
-func (r run) advance(t *game.Table) {
-	if r.isLast() {
-		r.end(t, nil)
-		return
+// advance sets the next puzzle up, or ends the run. It does neither if the puzzle in hand is left or scored, or the board
+// stops, while the next is being chosen.
+func (r run) advance(t *game.Table, skipping bool) error {
+	next, number := r, t.Game.Number
+	var cause error
+	if !r.isLast() {
+		cause = next.chooseNext(t)
 	}
-	next := r
-	if err := next.pose(t, nil); err != nil {
-		r.end(t, err)
+	if t.Game.Number != number || t.Game.Result.Over() || runOf(&t.Game).Tried != r.Tried {
+		return errOvertaken
 	}
-}
-
-// pose chooses a puzzle, and has the gantry set it up. The client may be nil; those of the run so far stay with it.
-func (r *run) pose(t *game.Table, client *game.Session) error {
-	sequel := len(r.Met) > 0
-	if err := r.chooseNext(t); err != nil {
+	if err := t.MayBegin(); err != nil {
 		return err
 	}
-	setup := game.Setup{Mode: Name, State: r.card(), Players: r.players(t), Turned: t.Game.Turned, Sequel: sequel}
+	if skipping {
+		r.publish(t, Passed, rules.Move{})
+	}
+	if r.isLast() || cause != nil {
+		r.end(t, cause)
+	} else if err := next.pose(t, nil); err != nil {
+		r.end(t, err)
+	}
+	return nil
+}
+
+// pose has the gantry set the chosen puzzle up. The client may be nil; those of the run so far stay with it.
+func (r run) pose(t *game.Table, client *game.Session) error {
+	setup := game.Setup{Mode: Name, State: r.card(), Players: r.players(t), Turned: t.Game.Turned, Sequel: len(r.Met) > 1}
 	if err := t.Begin(rules.NewGame(r.Puzzle.Start), setup, client); err != nil {
 		return err
 	}
