@@ -9,28 +9,6 @@ import (
 	"lodestone/physical"
 )
 
-// ParseMoves returns the game that a whole move list makes from a known game's start. Castling may be e1g1 or
-// e1h1. What the two games share is not checked again, and stays the same *rules.Game.
-func ParseMoves(known *rules.Game, moves string) (*rules.Game, error) {
-	game, shared := known.At(0), known.Since(0)
-	for i, uci := range strings.Fields(moves) {
-		move, err := rules.ParseUCI(uci)
-		move = game.Position().Resolve(move)
-		if err == nil && i < len(shared) && shared[i].Last() == move {
-			game = shared[i]
-			continue
-		}
-		shared = nil
-		if err == nil {
-			game, err = game.Play(move)
-		}
-		if err != nil {
-			return nil, &LinkError{fmt.Sprintf("its move %d is not legal", i+1)}
-		}
-	}
-	return game, nil
-}
-
 // startOf returns a game's first position, or an UnplayableError. The FEN is checked as well as the variant's key,
 // because a game "from a position" may carry Chess960's castling.
 func startOf(variant, fen text) (rules.Position, error) {

@@ -31,7 +31,7 @@ type GameFull struct {
 // GameState is the whole of a game so far. Its move list may be longer than the last, the same, or shorter.
 type GameState struct {
 	Outcome
-	Moves          string
+	Moves          string // in UCI, where castling may be e1g1 or e1h1
 	Timed          bool
 	TimeLeft       [2]time.Duration
 	Draw, Takeback [2]bool   // who offers or asks for one

@@ -105,7 +105,7 @@ func (m *Match) apply(s *Snapshot, event api.GameEvent) error {
 		if s.Game == nil {
 			return &api.LinkError{Reason: "it sent moves before describing the game"}
 		}
-		return m.applyState(s, s.Game, e)
+		return m.applyState(s, s.Game.At(0).Position(), e)
 	case api.ChatLine:
 		s.Chat = append(slices.Clone(s.Chat[max(0, len(s.Chat)+1-maxChatLines):]), e)
 		s.ChatCount++
@@ -120,11 +120,7 @@ func (m *Match) applyFull(s *Snapshot, full api.GameFull) error {
 	if side < 0 {
 		return &api.RefusedError{Reason: "this account is not playing in that game"}
 	}
-	known := s.Game
-	if known == nil || known.At(0).Position() != full.Start {
-		known = rules.NewGame(full.Start)
-	}
-	if err := m.applyState(s, known, full.State); err != nil {
+	if err := m.applyState(s, full.Start, full.State); err != nil {
 		return err
 	}
 	s.Colour, s.Players, s.Terms, s.Created = physical.Colour(side), full.Players, full.Terms, full.Created
@@ -136,10 +132,10 @@ func (m *Match) applyFull(s *Snapshot, full api.GameFull) error {
 	return nil
 }
 
-func (m *Match) applyState(s *Snapshot, known *rules.Game, state api.GameState) error {
-	game, err := api.ParseMoves(known, state.Moves)
+func (m *Match) applyState(s *Snapshot, start rules.Position, state api.GameState) error {
+	game, err := rules.ParseGame("fen "+start.FEN()+" moves "+state.Moves, s.Game) // which is s.Game itself if nothing has changed
 	if err != nil {
-		return err
+		return &api.LinkError{Reason: "its moves are not legal: " + err.Error()}
 	}
 	if game != s.Game {
 		m.stream.Progress()
