@@ -68,18 +68,10 @@ func forEar(text string) string {
 
 func sentence(text string) string { return words.Capital(strings.TrimSuffix(text, ".")) + "." }
 
-func list(items []string) string { return listWith(items, " and ") }
+func list(items []string) string { return words.List(items, " and ") }
 
 // listClauses is list with a pause before the last item, for items that may hold an "and" themselves.
-func listClauses(items []string) string { return listWith(items, ", and ") }
-
-func listWith(items []string, beforeLast string) string {
-	last := len(items) - 1
-	if last < 1 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:last], ", ") + beforeLast + items[last]
-}
+func listClauses(items []string) string { return words.List(items, ", and ") }
 
 // number spells small counts out, so that they do not read as part of a square.
 func number(count int) string {

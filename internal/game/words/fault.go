@@ -151,7 +151,7 @@ func (v Voice) checks(places []physical.Placed) string {
 		}
 		states[i] = v.Machine.Describe(place.At) + " " + state
 	}
-	return "see that " + list(states, "and")
+	return "see that " + List(states, " and ")
 }
 
 // Places names some squares and slots.
@@ -160,7 +160,7 @@ func (v Voice) Places(places []physical.Point) string {
 	for i, place := range places {
 		names[i] = v.Machine.Describe(place)
 	}
-	return list(names, "and")
+	return List(names, " and ")
 }
 
 // Handover tells a person where to put a piece.

@@ -17,11 +17,11 @@ func Hand(h game.Hand) string {
 	case illegal != nil && illegal.Move != nil:
 		return fmt.Sprintf("the piece on %v belongs on %v", illegal.Move.To, illegal.Move.From)
 	case illegal != nil:
-		return "the pieces show no legal move: look at " + list(illegal.Squares, "and")
+		return "the pieces show no legal move: look at " + List(illegal.Squares, " and ")
 	case h.Stray != nil:
 		return fmt.Sprintf("the kings in the centre end the game. To play on, put the king back on %v", *h.Stray)
 	case h.Candidates != nil:
-		return "if you have played " + list(h.Candidates, "or") + ", it was not seen: lift the piece and put it down again, or choose the move on the page"
+		return "if you have played " + List(h.Candidates, " or ") + ", it was not seen: lift the piece and put it down again, or choose the move on the page"
 	case h.Confirm:
 		return fmt.Sprintf("confirm %v with the button, or on the page", *h.Pending)
 	}
@@ -31,13 +31,14 @@ func Hand(h game.Hand) string {
 // Refused says why a move was not one.
 func Refused(i game.Illegal) string { return fmt.Sprintf("%v is illegal: %s", *i.Move, i.Why) }
 
-func list[T any](items []T, last string) string {
+// List puts commas between items, and other words, such as " and ", before the last.
+func List[T any](items []T, beforeLast string) string {
 	var text strings.Builder
 	for i, item := range items {
 		switch {
 		case i == 0:
 		case i == len(items)-1:
-			text.WriteString(" " + last + " ")
+			text.WriteString(beforeLast)
 		default:
 			text.WriteString(", ")
 		}
