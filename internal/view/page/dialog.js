@@ -18,6 +18,15 @@ let gameNumber = 0;
 export const closeDialog = (answer = "") => finish?.(answer);
 
 /**
+ * Closes the dialog that has started something, and brings the board into view.
+ * @type {() => void}
+ */
+export function returnToBoard() {
+  closeDialog();
+  scrollTo({ top: 0 });
+}
+
+/**
  * Shows a dialog of #dialogs. A button with a value attribute closes it, and that is the answer. Escape answers "".
  * @type {(selector: string) => Promise<string>}
  */

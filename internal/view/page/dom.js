@@ -90,6 +90,11 @@ export function fill(parent, items, build) {
   parent.replaceChildren(...items.flatMap(build));
 }
 
+/** @type {(selector: string, texts: string[]) => void} */
+export function fillList(selector, texts) {
+  fill(element(selector), texts, (text) => create("li", {}, text));
+}
+
 /** @type {(selector: string, submit: () => unknown) => void} */
 export function onSubmit(selector, submit) {
   element(selector).addEventListener("submit", (event) => {

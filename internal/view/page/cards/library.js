@@ -1,7 +1,7 @@
 // The dialog of games to replay or review: the kept ones, or those in a PGN text.
 
-/** @import { GameList, PGNBody } from "../types.js" */
-import { ask, closeDialog, mayTakeBoard } from "../dialog.js";
+/** @import { GameList } from "../types.js" */
+import { ask, mayTakeBoard, returnToBoard } from "../dialog.js";
 import { button, create, element, find, input, show, write } from "../dom.js";
 import { address, request, send } from "../link/api.js";
 import { toast } from "../toast.js";
@@ -16,8 +16,7 @@ const tooLarge = "This is over 8 MB. Take the game out of it first, or use “lo
 async function start(begin) {
   const reply = (await mayTakeBoard("it takes the board back")) && (await begin());
   if (!reply) return;
-  closeDialog();
-  scrollTo({ top: 0 });
+  returnToBoard();
   if ("note" in reply && reply.note) toast(String(reply.note), "note");
 }
 

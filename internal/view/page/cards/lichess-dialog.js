@@ -2,11 +2,11 @@
 
 /** @import { LichessEntry, LichessRequest } from "../types.js" */
 
-import { ask, closeDialog, confirm, mayTakeBoard } from "../dialog.js";
-import { button, create, element, fill, find, input, onSubmit, show, write } from "../dom.js";
+import { ask, closeDialog, confirm, mayTakeBoard, returnToBoard } from "../dialog.js";
+import { button, create, element, fill, fillList, find, input, onSubmit, show, write } from "../dom.js";
 import { send } from "../link/api.js";
 import { onState, state } from "../store.js";
-import { act, item, waiting } from "./lichess.js";
+import { act, waiting } from "./lichess.js";
 
 const form = find("#lichess-form", HTMLFormElement);
 const dialog = find("#lichess-dialog", HTMLDialogElement);
@@ -24,7 +24,7 @@ onState(({ lichess }) => {
   show("#lichess-form", signedIn && lichess.mode !== "played");
   show("#lichess-start", signedIn && lichess.mode !== "played");
   show("#lichess-disconnect", lichess.connected);
-  fill(element("#lichess-problems"), lichess.needsSignIn && lichess.outcome ? [lichess.outcome] : lichess.notes, item);
+  fillList("#lichess-problems", lichess.needsSignIn && lichess.outcome ? [lichess.outcome] : lichess.notes);
   fill(element("#lichess-waiting"), waiting(lichess), drawEntry);
   fill(element("#lichess-entries"), lichess.entries, drawEntry);
   if (dialog.open && !signedIn && !offeredSignIn) void offerSignIn();
@@ -64,9 +64,7 @@ async function get(request) {
   const turned = dialog.open ? field("turned") !== "" : state?.game.turned;
   if (!(await mayTakeBoard())) return;
   const player = /** @type {LichessRequest["player"]} */ (field("player"));
-  if (!(await send("lichess/get", { ...request, player, turned }))) return;
-  closeDialog();
-  scrollTo({ top: 0 });
+  if (await send("lichess/get", { ...request, player, turned })) returnToBoard();
 }
 
 /** @type {() => object} */

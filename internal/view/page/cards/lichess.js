@@ -3,15 +3,12 @@
 /** @import { LichessEntry, LichessState } from "../types.js" */
 
 import { confirm } from "../dialog.js";
-import { button, create, element, fill, input, onSubmit, show, write } from "../dom.js";
+import { button, element, fillList, input, onSubmit, show, write } from "../dom.js";
 import { send } from "../link/api.js";
 import { onState, redraw, state } from "../store.js";
 
 /** @type {(action: string, text?: string) => Promise<any>} */
 export const act = (action, text = "") => send("lichess/act", { action, text });
-
-/** @type {(text: string) => HTMLElement} */
-export const item = (text) => create("li", {}, text);
 
 /**
  * The challenges, and any game whose clock runs without the board.
@@ -31,7 +28,7 @@ onState(({ lichess, game }) => {
   if (!playing && (lichess.busy || waiting(lichess).some((entry) => entry.kind === "accept" && !entry.rematch))) chatClosedIn = game.number;
   const lines = playing || chatClosedIn !== game.number ? lichess.chat : [];
   show("#lichess", lichess.mode || lichess.outcome || lichess.notes.length || waiting(lichess).length || lines.length);
-  fill(element("#lichess-notes"), lichess.notes, item);
+  fillList("#lichess-notes", lichess.notes);
   write("#lichess-outcome span", lichess.outcome);
   show("#lichess-outcome", lichess.outcome);
 
@@ -51,7 +48,7 @@ onState(({ lichess, game }) => {
 
   const chat = element("#lichess-chat");
   const last = chat.lastChild;
-  fill(chat, lines, item);
+  fillList("#lichess-chat", lines);
   if (chat.lastChild !== last) chat.scrollTop = chat.scrollHeight;
   show("#lichess-say", playing);
 });

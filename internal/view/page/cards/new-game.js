@@ -1,7 +1,7 @@
 // The dialog that starts a game, or plays on from a replay's or a GUI's position.
 
 /** @import { GameBody } from "../types.js" */
-import { ask, closeDialog, keptUnfinished, mayTakeFromGUI } from "../dialog.js";
+import { ask, keptUnfinished, mayTakeFromGUI, returnToBoard } from "../dialog.js";
 import { button, find, input, onSubmit, show, write } from "../dom.js";
 import { send, sendPosition } from "../link/api.js";
 import { onState, state } from "../store.js";
@@ -63,6 +63,5 @@ onSubmit("#game-form", async () => {
   const setup = { white: player("white"), black: player("black"), ...names, level: Number(level.value), adaptive: adaptive.checked, clock: field("clock"), turned };
   if (!(await (playingOn ? send("play-on", setup) : sendPosition("start", { ...setup, fen: field("fen") })))) return;
   input('#game-form [name="fen"]').value = "";
-  closeDialog();
-  scrollTo({ top: 0 });
+  returnToBoard();
 });

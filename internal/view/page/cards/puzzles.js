@@ -1,7 +1,7 @@
 // The puzzle's card, and the dialog that starts a run of puzzles.
 
 /** @import { PuzzlesCard, PuzzleChoices } from "../types.js" */
-import { ask, closeDialog, mayTakeBoard } from "../dialog.js";
+import { ask, mayTakeBoard, returnToBoard } from "../dialog.js";
 import { button, create, element, find, input, onSubmit, show, write } from "../dom.js";
 import { send } from "../link/api.js";
 import { onState } from "../store.js";
@@ -62,7 +62,5 @@ button("#open-puzzles").onclick = async () => {
 
 onSubmit("#puzzles-form", async () => {
   const wish = { solver: solver.value, rating: Number(rating.value), set: set.value, theme: theme.value, side: side.value };
-  if (!(await send("puzzles/start", wish))) return;
-  closeDialog();
-  scrollTo({ top: 0 });
+  if (await send("puzzles/start", wish)) returnToBoard();
 });

@@ -2,12 +2,11 @@
 
 /** @import { ReviewedMove, ReviewReport } from "../types.js" */
 import { find, shape } from "../dom.js";
+import { kinds } from "../table/drawing.js";
 
 const graph = find("#review-graph", SVGSVGElement);
 const board = find("#review-board", SVGSVGElement);
 const cursor = shape("line", { class: "cursor", y1: 0, y2: "100%" });
-/** @type {Record<string, string>} */
-const kinds = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 
 /** @type {(report: ReviewReport, position: number) => number} In percent of the graph's width. */
 const across = ({ moves }, position) => (100 * position) / moves.length;

@@ -1,7 +1,7 @@
 // The dialog of a game's review. The service works in the background, and is asked how far it has come.
 
 /** @import { PGNBody, ReviewReport } from "../types.js" */
-import { ask, closeDialog, mayTakeBoard } from "../dialog.js";
+import { ask, closeDialog, mayTakeBoard, returnToBoard } from "../dialog.js";
 import { button, create, element, find, show, write } from "../dom.js";
 import { send } from "../link/api.js";
 import { onState } from "../store.js";
@@ -76,9 +76,7 @@ function againButton(side) {
     again.disabled = true;
     const begun = await send("review/mistakes", { id: reviewID, side });
     again.disabled = false;
-    if (!begun) return;
-    closeDialog();
-    scrollTo({ top: 0 });
+    if (begun) returnToBoard();
   };
   return again;
 }

@@ -3,14 +3,11 @@
 /** @import { Ask, Unsure } from "../types.js" */
 import { fill, shape } from "../dom.js";
 import { onState } from "../store.js";
-import { addLayer, copyOf, pieces, place, ring, squareMM } from "./drawing.js";
+import { addLayer, copyOf, kinds, pieces, place, ring, squareMM } from "./drawing.js";
 
 const doubts = addLayer("over the pieces");
 const rings = addLayer("under the pieces");
 const wanted = addLayer("over the pieces");
-
-/** @type {Record<string, string>} */
-const kinds = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
 
 /** @type {(letter: string) => string} */
 const nameOf = (letter) => (letter === "." ? "nothing" : `${letter < "a" ? "white" : "black"} ${kinds[letter.toLowerCase()]}`);

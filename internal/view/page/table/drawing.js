@@ -7,6 +7,9 @@ import { onState, state } from "../store.js";
 export const svg = find("#table > svg", SVGSVGElement);
 export const pieces = [...svg.querySelectorAll(".piece")];
 
+/** @type {Record<string, string>} By their letters in a FEN. */
+export const kinds = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
+
 /** @type {(name: string) => SVGRectElement} */
 export const square = (name) => find(`[data-square="${name}"]`, SVGRectElement);
 

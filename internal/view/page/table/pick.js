@@ -25,15 +25,15 @@ export function movesTo(name) {
   return legal.filter((move) => move.startsWith(picked + name) || move === castles[picked + name]);
 }
 
-/** @type {(name: string) => string[]} A move by hand whose end the sensors missed needs only that square. */
-const unseenMovesTo = (name) => (state?.sensors?.candidates ?? []).map(({ move }) => move).filter((move) => move.slice(2, 4) === name);
+/** @type {() => string[]} A move by hand whose end the sensors missed is one of these, and needs only its last square. */
+const unseenMoves = () => state?.sensors?.candidates.map(({ move }) => move) ?? [];
 
 /**
  * Moves the picked piece to a square, or else picks the piece that is there, or else picks none.
  * @type {(name: string) => Promise<void>}
  */
 export async function pick(name) {
-  const moves = picked ? movesTo(name) : unseenMovesTo(name);
+  const moves = picked ? movesTo(name) : unseenMoves().filter((move) => move.slice(2, 4) === name);
   picked = !moves.length && name !== picked && canMove(name) ? name : "";
   redraw();
   const promotion = moves.length > 1 ? await askPromotion(moves) : null;
@@ -48,11 +48,11 @@ function askPromotion(moves) {
   return ask("#promotion");
 }
 
-onState(({ game: { legal }, sensors }) => {
-  const stillPossible = [...legal, ...(sensors?.candidates ?? []).map(({ move }) => move)].includes(promotions[0]);
+onState(({ game: { legal } }) => {
+  const stillPossible = [...legal, ...unseenMoves()].includes(promotions[0]);
   if (find("#promotion", HTMLDialogElement).open && !stillPossible) closeDialog();
   if (!canMove(picked)) picked = "";
-  const moves = picked ? legal.filter((move) => move.startsWith(picked)) : (sensors?.candidates ?? []).map(({ move }) => move);
+  const moves = picked ? legal.filter((move) => move.startsWith(picked)) : unseenMoves();
   const targets = new Set(moves.map((move) => move.slice(2, 4)));
   fill(chosen, picked ? [picked] : [], (name) => tint(name, "picked"));
   fill(hints, [...targets], (name) => ring(centre(name), "hint", 0.3));
