@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -35,6 +36,8 @@ func TestCommandsAreReadWithNoShell(t *testing.T) {
 }
 
 func TestTheRealCauseIsNamed(t *testing.T) {
+	defer func(usual time.Duration) { exitTimeout = usual }(exitTimeout)
+	exitTimeout = time.Minute
 	home := t.TempDir()
 	for name, text := range map[string]string{
 		"dies":    "#!/bin/sh\necho 'no \033weights' >&2; exit 3",

@@ -16,10 +16,10 @@ import (
 	"lodestone/internal/sys/child"
 )
 
-const (
-	maxLineBytes = 64 << 10
-	exitTimeout  = 50 * time.Millisecond // from the end of its output to its exit status
-)
+const maxLineBytes = 64 << 10
+
+// exitTimeout is from the end of an engine's output to its exit status. Tests raise it, so that load hides no cause.
+var exitTimeout = 50 * time.Millisecond
 
 // process is a running engine. Sending never blocks, so a frozen one cannot freeze us.
 type process struct {
