@@ -9,7 +9,6 @@ import (
 
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/chess/uci"
-	"lodestone/internal/engine/search"
 	"lodestone/internal/machine/config"
 )
 
@@ -63,7 +62,7 @@ func (l *level) limits() uci.Limits {
 func (t *thought) setLevel() {
 	t.Level = min(t.Level, MaxLevel)
 	number, care := t.Level, 1.0
-	if search.IsBare(t.position, t.position.Turn().Other()) { // or a won game would drag on to the fiftieth move
+	if t.position.IsBare(t.position.Turn().Other()) { // or a won game would drag on to the fiftieth move
 		number, care = min(MaxLevel, number+t.position.HalfMoves()/pliesPerRise), bareKingCare
 	}
 	t.level, t.biases = &levels[number-1], map[rules.Move]int{}

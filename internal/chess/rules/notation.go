@@ -122,14 +122,14 @@ func (p Position) MoveNumber() string {
 
 // SAN returns a legal move in standard algebraic notation.
 func (p Position) SAN(m Move) string {
-	text := p.plainSAN(m)
-	switch next := p.After(m); {
-	case !next.InCheck():
-		return text
-	case len(next.Moves()) == 0:
+	switch text, next := p.plainSAN(m), p.After(m); {
+	case next.Mated():
 		return text + "#"
+	case next.InCheck():
+		return text + "+"
+	default:
+		return text
 	}
-	return text + "+"
 }
 
 func (p Position) plainSAN(m Move) string {

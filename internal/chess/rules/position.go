@@ -36,6 +36,9 @@ func (p Position) King(colour physical.Colour) physical.Square {
 	return physical.Square(slices.Index(p.placement[:], physical.NewPiece(colour, physical.King)))
 }
 
+// IsBare reports whether a side has only its king.
+func (p Position) IsBare(colour physical.Colour) bool { return p.men()[colour] == Only(p.King(colour)) }
+
 // HalfMoves returns the plies since the last capture or pawn move.
 func (p Position) HalfMoves() int { return int(p.halfMoves) }
 

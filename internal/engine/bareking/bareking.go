@@ -15,7 +15,6 @@ import (
 	"slices"
 
 	"lodestone/internal/chess/rules"
-	"lodestone/internal/engine/search"
 	"lodestone/physical"
 )
 
@@ -32,7 +31,7 @@ type Plan struct {
 // Solve returns false unless the side to move faces a bare king, has few enough men, and wins. It also does if the
 // context ends first, and then the next call carries on.
 func (s *Solver) Solve(ctx context.Context, position rules.Position) (plan Plan, ok bool) {
-	if !search.IsBare(position, position.Turn().Other()) {
+	if !position.IsBare(position.Turn().Other()) {
 		s.table = nil
 		return plan, false
 	}

@@ -49,19 +49,9 @@ func evaluate(p rules.Position) int {
 	return total
 }
 
-// IsBare reports whether a side has only its king.
-func IsBare(p rules.Position, side physical.Colour) bool {
-	for _, piece := range p.Placement() {
-		if piece != physical.NoPiece && piece.Colour() == side && piece.Kind() != physical.King {
-			return false
-		}
-	}
-	return true
-}
-
 // cornering rewards a side that faces a bare king for driving it to the edge, and for following with its own.
 func cornering(p rules.Position, side physical.Colour) int {
-	if !IsBare(p, side.Other()) {
+	if !p.IsBare(side.Other()) {
 		return 0
 	}
 	own, bare := p.King(side), p.King(side.Other())

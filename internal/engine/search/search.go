@@ -44,7 +44,7 @@ type searcher struct {
 func Best(ctx context.Context, game *rules.Game, limits Limits, report func(uci.Info)) uci.Info {
 	position := game.Position()
 	s := &searcher{ctx: ctx, limits: limits, best: map[physical.Placement]rules.Move{}}
-	s.mating = IsBare(position, physical.White) || IsBare(position, physical.Black)
+	s.mating = position.IsBare(physical.White) || position.IsBare(physical.Black)
 	for _, earlier := range game.Since(max(0, game.Ply()-min(position.HalfMoves(), 100))) {
 		s.history = append(s.history, earlier.At(earlier.Ply()-1).Position())
 	}
