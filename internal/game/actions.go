@@ -5,8 +5,6 @@ package game
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 
 	"lodestone/internal/chess/rules"
 	"lodestone/physical"
@@ -44,61 +42,6 @@ func (m *Manager) AgreeDraw() error { return m.request(AgreeDraw{}) }
 
 func (m *Manager) request(r Request) error {
 	return m.Do(func(t *Table) error { return t.mode().Handle(t, r) })
-}
-
-// Assume records that a person has set a position up, facing as the game does. The game goes on if that is its
-// position; else one begins there.
-func (m *Manager) Assume(ctx context.Context, position rules.Position) error {
-	m.Board().Steady(ctx)
-	return m.Do(func(t *Table) error {
-		g := &t.Game
-		if holds := t.Policy().Holds; holds != nil {
-			return t.assumeHeld(position, holds)
-		}
-		if err := t.Board.Assume(g.placement(position)); err != nil {
-			return err
-		}
-		if g.goesOnFrom(position) {
-			g.lastByHand = false
-			t.saveGame()
-			return nil
-		}
-		t.Replace(rules.NewGame(position), Setup{Turned: g.Turned})
-		t.SetMoves(g.Moves, false)
-		t.display = display{turned: g.Turned} // on the person's word
-		return nil
-	})
-}
-
-// goesOnFrom reports whether a position that a person gives is the game's. They may leave out the move counters and,
-// where the game's moves tell them, the castling rights and en passant.
-func (g *Game) goesOnFrom(given rules.Position) bool {
-	own := g.Moves.Position()
-	if g.Moves.Ply() == 0 {
-		return own.Same(given) && g.HasPerson() && !g.Result.Over()
-	}
-	bare := strings.Contains(given.FEN(), " - - ") && given.Placement() == own.Placement() && given.Turn() == own.Turn()
-	return (bare || own.Same(given)) && (!g.Result.Over() || given != rules.Start())
-}
-
-// assumeHeld is Assume for a game that holds the board. A board with a fault, which may have lost track of its pieces,
-// may be told of any position, and the gantry then brings the game's back.
-func (t *Table) assumeHeld(position rules.Position, holds error) error {
-	g, fault := &t.Game, t.BoardStatus().Fault
-	own, lost := g.Moves.Position(), fault.Stands() && !fault.OnlyHalted()
-	differs := own.Placement() != position.Placement()
-	if differs && !lost {
-		return fmt.Errorf("%w. To go on with it, set up and assume its position, %s", holds, own.FEN())
-	}
-	if err := t.Board.Assume(g.placement(position)); err != nil {
-		return err
-	}
-	g.lastByHand = false
-	t.saveGame()
-	if differs {
-		t.Show()
-	}
-	return nil
 }
 
 // Resume is the board's, and also lets a held clock run, and saves a game that could not be.

@@ -24,3 +24,12 @@ func (e otherEngine) Choose(ctx context.Context, turn player.Turn) (rules.Move, 
 func (m *Manager) SetEngine(c chooser) {
 	m.Update(func(t *Table) { t.engine = otherEngine{t.engine, c} })
 }
+
+// IsLocked reports whether Status would have to wait.
+func (m *Manager) IsLocked() bool {
+	free := m.mu.TryLock()
+	if free {
+		m.mu.Unlock()
+	}
+	return !free
+}

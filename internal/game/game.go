@@ -1,6 +1,6 @@
 // Package game is the one game that has the board: its moves, seats, clocks and result, and keeping it. It knows chess,
 // and no millimetres. Whatever differs between kinds of game belongs to a Mode (mode.go), which works on the Table
-// (table.go, moves.go). People reach it through the Manager (actions.go, enter.go) or the sensors (hand.go), and hear of
+// (table.go, moves.go). People reach it through the Manager (actions.go, enter.go, assume.go) or the sensors (hand.go), and hear of
 // it through a Session (session.go, event.go).
 package game
 

@@ -136,7 +136,7 @@ func (m *Manager) run() {
 // since the status is then stale.
 func (t *Table) tick(status board.Status) (again time.Time) {
 	t.publishBoardNews(status)
-	if t.Passive || t.games.ctx.Err() != nil {
+	if t.Passive || t.assuming > 0 || t.games.ctx.Err() != nil {
 		return again
 	}
 	defer t.publishResult()

@@ -3,6 +3,7 @@ package game_test
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -77,6 +78,52 @@ func TestAssumingTheGamesOwnPositionChangesNothing(t *testing.T) {
 			assert.Equal(t, turned, b.status().Game.Turned)
 			assert.Equal(t, drags+3, b.desk.State().Drags)
 			assert.Equal(t, turned, b.assume("4k3/8/8/8/8/8/8/R3K3").Game.Turned)
+		})
+	}
+}
+
+// assumeInTravel begins an Assume while the empty head is on its way, which the board does not break off for it.
+func (b *table) assumeInTravel(position rules.Position) <-chan error {
+	b.games.Update(func(t *game.Table) { t.Expect(rules.Start(), moves(b.t, "h2h4").Last(), nil) })
+	b.until("the head sets off", func(s game.Status) bool { return s.Board.Motion != nil })
+	done := make(chan error, 1)
+	go func() { done <- b.games.Assume(b.t.Context(), position) }()
+	synctest.Wait()
+	require.Empty(b.t, done, "it waits for the board")
+	if b.games.IsLocked() {
+		b.t.Fatal("a status would wait for it too", <-done)
+	}
+	return done
+}
+
+func TestNothingWaitsForAnAssume(t *testing.T) {
+	t.Parallel()
+	position := moves(t, "d2d4").Position()
+	for name, meanwhile := range map[string]func(*table) (shown string){
+		"nothing": func(*table) string { return "d2d4" },
+		"a halt": func(b *table) string {
+			began := time.Now()
+			require.NoError(b.t, b.board.Halt())
+			assert.Less(b.t, time.Since(began), 100*time.Millisecond)
+			return ""
+		},
+		"a move": func(b *table) string {
+			require.NoError(b.t, b.games.Enter(b.t.Context(), "e4"))
+			return "e2e4"
+		},
+	} {
+		onTable(t, "lanes", "", func(b *table) {
+			b.start("startpos", twoPeople)
+			b.enter("a3")
+			require.NoError(t, b.games.TakeBack())
+			b.rest()
+			done := b.assumeInTravel(position)
+			shown := meanwhile(b)
+			if err := <-done; err == nil { // else it was overtaken, and says so
+				shown = "d2d4"
+			}
+			b.requireShows(shown)
+			assert.Equal(t, moves(t, shown).Position(), b.status().Game.Moves.Position(), name)
 		})
 	}
 }

@@ -28,6 +28,7 @@ type Table struct {
 	gestures gestureReader
 	display  display
 	sessions map[*Session]struct{}
+	assuming int // calls of Assume that wait for the board. Nothing is due meanwhile, since the game is about to change
 
 	lastResult        Result // of a game that the pieces replaced, which nobody may have had time to read
 	toldResult        Result
