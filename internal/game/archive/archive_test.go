@@ -154,8 +154,8 @@ func TestReopenGivesBackWhatWasPut(t *testing.T) {
 }
 
 func TestTheWriterTriesAgainWhatItCouldNotWrite(t *testing.T) {
-	var failures int
-	w := &Writer{Archive: In(t.TempDir()), Failed: func(error) { failures++ }}
+	var failures atomic.Int32
+	w := &Writer{Archive: In(t.TempDir()), Failed: func(error) { failures.Add(1) }}
 	require.NoError(t, os.WriteFile(w.Archive.dir, nil, 0o600)) // in the directory's way
 	for _, r := range []Record{record(t, "one", "e2e4"), record(t, "one", "e2e4 e7e5"), record(t, "two", "d2d4")} {
 		w.Put(r)
@@ -166,7 +166,7 @@ func TestTheWriterTriesAgainWhatItCouldNotWrite(t *testing.T) {
 	entries, _ := w.Archive.List(0)
 	require.Len(t, entries, 2)
 	assert.Equal(t, []int{2, 1}, []int{entries[0].Plies, entries[1].Plies})
-	assert.Positive(t, failures)
+	assert.Positive(t, failures.Load())
 }
 
 func TestAListReadsOnlyTheGamesThatItShows(t *testing.T) {
