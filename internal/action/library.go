@@ -41,7 +41,7 @@ type ListedGame struct {
 
 func listed(g *pgn.Game, details ...string) ListedGame {
 	for _, name := range []string{"Result", "Event", "Date", "Time"} {
-		if value := g.Tags[name]; strings.Trim(value, "?.*-") != "" {
+		if value := g.Tag(name); value != "" {
 			details = append(details, strings.ReplaceAll(value, ".??", ""))
 		}
 	}

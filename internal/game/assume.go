@@ -41,8 +41,8 @@ func (m *Manager) Assume(ctx context.Context, position rules.Position) error {
 
 // mayAssume refuses any position but its own to a game that holds the board, unless a fault may have lost track of the pieces.
 func (t *Table) mayAssume(position rules.Position) error {
-	holds, own, fault := t.Policy().Holds, t.Game.Moves.Position(), t.BoardStatus().Fault
-	if holds == nil || own.Placement() == position.Placement() || fault.Stands() && !fault.OnlyHalted() {
+	holds, own := t.Policy().Holds, t.Game.Moves.Position()
+	if holds == nil || own.Placement() == position.Placement() || inTrouble(t.BoardStatus().Fault) {
 		return nil
 	}
 	return fmt.Errorf("%w. To go on with it, set up and assume its position, %s", holds, own.FEN())

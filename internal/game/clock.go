@@ -85,14 +85,6 @@ func (c *Clock) Start(side physical.Colour) {
 	c.Running, c.side, c.since = true, side, time.Now()
 }
 
-// press ends a side's turn.
-func (c *Clock) press(side physical.Colour) {
-	c.Held = false
-	if c.IsSet() {
-		c.Left[side] += c.Increment
-	}
-}
-
 // rewindClock sets both clocks to what they were when the position arose.
 func (g *Game) rewindClock() {
 	g.Clock.Left, g.Clock.warnedAt = g.Clock.initial, [2]time.Duration{}

@@ -19,7 +19,7 @@ const (
 	Skipped      EventKind = "skipped"  // it has jumped to Step
 	Rejected     EventKind = "rejected" // Err has why a text that was entered is no legal move
 	Felt         EventKind = "felt"     // Hand has something that the person should know, such as an illegal move
-	Gestured     EventKind = "gesture"  // News is a Gesture
+	Gestured     EventKind = "gesture"  // News is a Choose, a Help or a Yes
 	LevelSet     EventKind = "level"    // Level has changed
 	TimeShort    EventKind = "time"     // Side's clock has come down to a minute, or to ten seconds
 	Ended        EventKind = "result"   // with Result

@@ -103,16 +103,19 @@ func (g *Game) Square(s physical.Square) physical.Square {
 
 // placement returns a position as it stands on the board.
 func (g *Game) placement(position rules.Position) physical.Placement {
-	return g.orient(position.Placement())
+	return facing(position.Placement(), g.Turned)
 }
 
-// orient converts a placement between the game's squares and the board's, either way.
-func (g *Game) orient(placement physical.Placement) physical.Placement {
-	if g.Turned {
-		return placement.Turned()
+// facing converts a placement or a reading between a game's squares and the board's, either way.
+func facing[T interface{ Turned() T }](squares T, turned bool) T {
+	if turned {
+		return squares.Turned()
 	}
-	return placement
+	return squares
 }
+
+// atStart reports whether the game is in the start position, with no move made.
+func (g *Game) atStart() bool { return g.Moves.Ply() == 0 && g.Moves.Position().Same(rules.Start()) }
 
 // ToMove returns the kind of player whose turn it is.
 func (g *Game) ToMove() player.Kind { return g.Players[g.Moves.Position().Turn()] }

@@ -8,6 +8,7 @@ package game
 //	in a game, the opponent's king held up  Help
 //	both kings held up, or the button       Yes
 //
+// Each of the last three is published as the News of a Gestured event: the core gives them no meaning.
 // odds.go has the start position with pieces left off, and tidy.go and kings.go the two gestures that end a game.
 
 import (
@@ -22,9 +23,6 @@ import (
 	"lodestone/physical"
 )
 
-// Gesture is the News of a Gestured event: one of the types below. The core gives them no meaning.
-type Gesture interface{ gesture() }
-
 // Choose is the white queen put on a square, from the start position. The gantry puts her back.
 type Choose struct{ Square physical.Square }
 
@@ -36,10 +34,6 @@ type Yes struct {
 	Button  bool
 	MidMove bool // the pieces show something other than the game
 }
-
-func (Choose) gesture() {}
-func (Help) gesture()   {}
-func (Yes) gesture()    {}
 
 // House is how a game is played that the pieces begin. It holds until it is changed.
 type House struct {
@@ -67,7 +61,7 @@ func (t *Table) tickGestures(status board.Status) (again time.Time) {
 	if felt == nil {
 		return again
 	}
-	standing := g.orient(t.standing(status))
+	standing := facing(t.standing(status), g.Turned)
 	filled := g.filledIn(felt.Reading, standing)
 	if pressed, last := felt.PressedAt, r.pressedAt; pressed.After(last) {
 		if r.pressedAt = pressed; pressed.Sub(last) >= doublePressTime {
@@ -106,7 +100,7 @@ func (g *Game) filledIn(reading sense.Reading, masked physical.Placement) (fille
 func (t *Table) handleHold(hold gesture.Hold, filled gesture.Squares, standing physical.Placement, s Status) {
 	g, position := &t.Game, t.Game.Moves.Position()
 	midMove, atOdds := filled != gesture.Filled(standing), s.mayOpenAtOdds(filled)
-	unbegun := atOdds || g.Both(player.Open) && g.Moves.Ply() == 0 && position.Same(rules.Start()) && filled == gesture.Start
+	unbegun := atOdds || g.Both(player.Open) && g.atStart() && filled == gesture.Start
 	switch {
 	case unbegun:
 		standing = physical.StartPlacement()
@@ -144,16 +138,20 @@ func (t *Table) claim(side physical.Colour, turn bool, filled gesture.Squares, a
 func (t *Table) beginAsItStands(standing physical.Placement, position rules.Position, setup Setup) {
 	t.Replace(rules.NewGame(position), setup)
 	t.SetMoves(t.Game.Moves, false)
+	t.showFrom(standing)
+}
+
+// showFrom records that a person has arranged the pieces, and has the gantry bring the game's position about from there.
+func (t *Table) showFrom(standing physical.Placement) {
 	t.Board.AcceptTidying(standing)
-	if standing != t.Game.placement(position) {
+	if standing != t.Game.placement(t.Game.Moves.Position()) {
 		t.Board.Add(t.Job(t.Game.Moves, nil))
 	}
 }
 
 // chooses reports whether a move that is not legal is the white queen's choice from the menu.
 func (t *Table) chooses(move rules.Move) bool {
-	g, p := &t.Game, t.Policy()
-	return g.Moves.Ply() == 0 && g.Moves.Position().Same(rules.Start()) && g.Moves.Position().Placement()[move.From] == 'Q' && p.Holds == nil && p.Locked == nil
+	return t.Game.atStart() && physical.StartPlacement()[move.From] == 'Q' && t.Policy().open()
 }
 
 // SeatByHand is Seat for a person who has made a move on the board, and so plays by the rules of the house.

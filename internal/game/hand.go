@@ -5,6 +5,7 @@ package game
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"lodestone/internal/board"
@@ -53,7 +54,7 @@ type handReader struct {
 
 func (t *Table) handOptions() (o recognise.Options) {
 	g, policy := &t.Game, t.Policy()
-	hasHand := g.Players[physical.White] == player.Hand || g.Players[physical.Black] == player.Hand
+	hasHand := slices.Contains(g.Players[:], player.Hand)
 	for side, kind := range g.Players {
 		o.ByHand[side] = kind == player.Hand || kind.IsPerson() && !hasHand
 	}
@@ -73,7 +74,7 @@ func (t *Table) tickHand(status board.Status) (again time.Time) {
 	if status.Felt == nil {
 		return again
 	}
-	if status.Gantry || status.Fault.Stands() && !status.Fault.OnlyHalted() || status.Stuck != "" {
+	if status.Gantry || inTrouble(status.Fault) || status.Stuck != "" {
 		if puttingBack := r.hand.Illegal != nil && r.hand.Illegal.PutBack && t.readerHasGame(); !puttingBack {
 			t.setHand(Hand{})
 		}
@@ -128,11 +129,8 @@ func (t *Table) resetReader(options recognise.Options) {
 
 func (t *Table) readSensors(u sense.Update) {
 	r := &t.reader
-	if t.Game.Turned {
-		u.Reading = u.Reading.Turned()
-	}
+	u.Reading = facing(u.Reading, t.Game.Turned)
 	r.log.add(u)
-	defer func() { r.last = u.Reading }()
 	t.handleEvents(r.recogniser.Feel(u.At, u.Reading))
 	if u.Err == nil {
 		r.kings.noteKings(t.Game.Moves.Position().Placement(), r.last, u.Reading)
@@ -144,6 +142,7 @@ func (t *Table) readSensors(u sense.Update) {
 		}
 		t.handleEvents(events)
 	}
+	r.last = u.Reading
 }
 
 // setHand tells those who follow the game of anything that needs the person's attention.

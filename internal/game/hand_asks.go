@@ -10,12 +10,11 @@ import (
 // stopped. A stopped board has its own Asks.
 func (s Status) HandAsks(m *physical.Machine) (asks []physical.Placed) {
 	felt, illegal := s.Board.Felt, s.Hand.Illegal
-	if felt == nil || s.Board.Fault.Stands() && !s.Board.Fault.OnlyHalted() || illegal != nil && illegal.PutBack {
+	if felt == nil || inTrouble(s.Board.Fault) || illegal != nil && illegal.PutBack {
 		return nil
 	}
 	places := slices.Clone(felt.Wrong)
-	onSquare := func(at physical.Point) bool { _, ok := m.SquareUnder(at); return ok }
-	if illegal == nil && slices.ContainsFunc(places, onSquare) { // a move is being made
+	if illegal == nil && anySquare(m, places) { // a move is being made
 		return nil
 	} else if illegal != nil {
 		squares := illegal.Squares
@@ -32,4 +31,9 @@ func (s Status) HandAsks(m *physical.Machine) (asks []physical.Placed) {
 		asks = append(asks, physical.Placed{Piece: s.Board.Layout.PieceOn(at), At: at})
 	}
 	return asks
+}
+
+// anySquare reports whether any of some places is a square, and not a slot.
+func anySquare(m *physical.Machine, places []physical.Point) bool {
+	return slices.ContainsFunc(places, func(at physical.Point) bool { _, ok := m.SquareUnder(at); return ok })
 }

@@ -37,8 +37,8 @@ type heldKings struct {
 // noteKings pairs a piece that lands with the king that is in the air, if only one is: switches cannot tell the two
 // apart later.
 func (seen *kingsSeen) noteKings(placement physical.Placement, before, now sense.Reading) {
-	if now.Shows(placement) {
-		seen.kingsOn = nil
+	if now.Shows(placement) || seen.kingsOn == nil {
+		seen.kingsOn = map[physical.Colour]physical.Square{}
 	}
 	var inAir []physical.Colour
 	for square, piece := range placement {
@@ -50,9 +50,6 @@ func (seen *kingsSeen) noteKings(placement physical.Placement, before, now sense
 	}
 	for square := range physical.Squares {
 		if len(inAir) == 1 && before.Squares[square] == sense.Empty && now.Squares[square].Filled() {
-			if seen.kingsOn == nil {
-				seen.kingsOn = map[physical.Colour]physical.Square{}
-			}
 			seen.kingsOn[inAir[0]] = square
 		}
 	}
@@ -72,7 +69,7 @@ func (t *Table) applyHeldKings(status board.Status) {
 
 // warnOfKings gives time to take back a king that has only strayed, unless no game is at stake.
 func (t *Table) warnOfKings(e recognise.StrayKing) {
-	if g, p := &t.Game, t.Policy(); g.Result.Over() || p.Holds != nil || p.Locked != nil {
+	if t.Game.Result.Over() || !t.Policy().open() {
 		t.endByKings(e.Kings)
 	} else {
 		t.setHand(Hand{Stray: &e.From})
@@ -81,7 +78,7 @@ func (t *Table) warnOfKings(e recognise.StrayKing) {
 
 func (t *Table) endByKings(e recognise.Kings) {
 	g := &t.Game
-	if p := t.Policy(); p.Holds != nil || p.Locked != nil {
+	if !t.Policy().open() {
 		t.askForGameBack()
 		return
 	}
@@ -129,11 +126,8 @@ func onlyHandsStopGantry(status board.Status) bool {
 
 // readKingsOnStoppedBoard looks for the gesture in the last game that the pieces showed.
 func (t *Table) readKingsOnStoppedBoard(status board.Status) {
-	r, reading := &t.reader, status.Felt.Reading
-	if t.Game.Turned {
-		reading = reading.Turned()
-	}
-	if onlyHandsStopGantry(status) && r.gameNumber == t.Game.Number && t.Policy().Holds == nil && t.Policy().Locked == nil {
+	r, reading := &t.reader, facing(status.Felt.Reading, t.Game.Turned)
+	if onlyHandsStopGantry(status) && r.gameNumber == t.Game.Number && t.Policy().open() {
 		if kings, ok := recognise.KingsIn(r.recogniser.Game(), reading); ok {
 			kings.Since = status.Fault.RaisedAt
 			t.endByKings(kings)

@@ -42,7 +42,7 @@ func New(options Options) *Manager {
 		Options: options, games: m, engine: player.NewEngine(options.Home, options.Config.Engine),
 		changed: make(chan struct{}), sessions: map[*Session]struct{}{},
 	}
-	m.table = t
+	m.table, t.choose = t, t.engine.Choose
 	for _, newMode := range options.Modes {
 		t.modes = append(t.modes, newMode(m))
 	}

@@ -53,6 +53,9 @@ type Policy struct {
 	Caption string    // for the page, over the usual one
 }
 
+// open reports whether the pieces alone may end the game, or begin another.
+func (p Policy) open() bool { return p.Holds == nil && p.Locked == nil }
+
 // Request is one of the four types below.
 type Request interface{ request() }
 

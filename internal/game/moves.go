@@ -72,8 +72,9 @@ func (t *Table) Play(move Move) error {
 		return err
 	}
 	g.Clock.Stop()
-	if !t.Policy().Remote {
-		g.Clock.press(g.Moves.Position().Turn())
+	if g.Clock.IsSet() && !t.Policy().Remote {
+		g.Clock.Held = false
+		g.Clock.Left[g.Moves.Position().Turn()] += g.Clock.Increment
 	}
 	t.SetMoves(next, move.ByHand)
 	t.Carry(next, nil, move.ByHand)
@@ -98,11 +99,11 @@ func (t *Table) PutBack(move Move) {
 	}
 }
 
-// GoBack returns to an earlier ply.
-func (t *Table) GoBack(ply int) {
-	t.SetMoves(t.Game.Moves.At(ply), false)
+// Jump takes the game and the gantry straight to other moves, and tells of that as TookBack or Skipped.
+func (t *Table) Jump(moves *rules.Game, kind EventKind) {
+	t.SetMoves(moves, false)
 	t.Show()
-	t.Publish(Event{Kind: TookBack, Step: t.Game.Moves})
+	t.Publish(Event{Kind: kind, Step: moves})
 }
 
 // Show has the gantry go straight to the game's position.

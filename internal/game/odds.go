@@ -52,7 +52,7 @@ func (s Status) mayOpenAtOdds(filled gesture.Squares) bool {
 	waits := !f.Stands() || f.Kind == board.HelpNeeded && !f.Halted
 	inPlay := !s.Game.Result.Over() && (s.Game.Moves.Ply() > 0 || !inGame.IsStartAtOdds())
 	ofGame := filled == inGame || inPlay && filled&^inGame == 0
-	return filled.IsStartAtOdds() && !ofGame && waits && s.Policy.Holds == nil && s.Policy.Locked == nil
+	return filled.IsStartAtOdds() && !ofGame && waits && s.Policy.open()
 }
 
 // tickOdds looks at a board that has stood still for long enough.
@@ -126,9 +126,6 @@ func (t *Table) rejoin(fuller *rules.Game, filled gesture.Squares, standing phys
 	}
 	g.Moves = fuller // the clocks stay as they are
 	t.SetMoves(fuller, false)
-	t.Board.AcceptTidying(g.orient(standing))
-	if standing != fuller.Position().Placement() {
-		t.Board.Add(t.Job(fuller, nil))
-	}
+	t.showFrom(facing(standing, g.Turned))
 	t.Publish(Event{Kind: Rejoined, News: Speech{Text: "The game goes on with what you have put back."}})
 }

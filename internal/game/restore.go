@@ -50,7 +50,7 @@ func (t *Table) restore() {
 		t.Board.Restore(t.Job(moves, nil))
 	case t.takeUpStanding(standing):
 	default:
-		if later := follow.Reach(moves, g.orient(standing)); later != nil {
+		if later := follow.Reach(moves, facing(standing, g.Turned)); later != nil {
 			t.SetMoves(later, false)
 		} else {
 			t.beginFrom(standing, errors.New("the saved game is older than the position on the board"))
@@ -63,8 +63,7 @@ func (t *Table) wanted(status board.Status) physical.Placement {
 	if status.Want != nil {
 		return *status.Want
 	}
-	standing, _ := t.Board.Machine().Survey(status.Layout)
-	return standing
+	return t.standing(status)
 }
 
 // reconcileArchive adds what the archive lacks of the saved game, and takes nothing away from it.
@@ -97,7 +96,7 @@ func (t *Table) takeUpStanding(standing physical.Placement) bool {
 		return false
 	}
 	placement := moves.Position().Placement()
-	if setup.Turned = placement != standing; setup.Turned && placement.Turned() != standing {
+	if setup.Turned = placement != standing; facing(placement, setup.Turned) != standing {
 		return false
 	}
 	t.Replace(moves, setup)
@@ -126,13 +125,12 @@ func (t *Table) beginFrom(placement physical.Placement, why error) {
 			why = errors.Join(why, errors.New("the side to move and the castling rights are guessed: `lodestone assume FEN` corrects them"))
 		}
 	}
-	if moves == nil {
-		moves = rules.NewGame(rules.Start())
-		defer func() { t.Board.Restore(t.Job(moves, nil)) }()
-	}
-	t.Replace(moves, Setup{})
+	t.Replace(cmp.Or(moves, rules.NewGame(rules.Start())), Setup{})
 	if stale && !t.Passive {
 		t.saveGame()
+	}
+	if moves == nil { // the pieces stand in no legal position
+		t.Board.Restore(t.Job(t.Game.Moves, nil))
 	}
 	t.unsaved = why
 }

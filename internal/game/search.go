@@ -62,7 +62,7 @@ func (t *Table) tickSearch(status board.Status) (again time.Time) {
 }
 
 func (t *Table) startSearch(moves *rules.Game) {
-	g, m, engine := &t.Game, t.games, t.engine
+	g, m, choose := &t.Game, t.games, t.choose
 	ctx, cancel := context.WithCancel(m.ctx)
 	s := &search{moves: moves, gameNumber: g.Number, level: g.Level, cancel: cancel}
 	t.search = s
@@ -72,7 +72,7 @@ func (t *Table) startSearch(moves *rules.Game) {
 		Guess: func(move rules.Move) { m.Update(func(*Table) { s.guess = &move }) },
 	}
 	m.running.Go(func() {
-		move, ok := engine.Choose(ctx, turn)
+		move, ok := choose(ctx, turn)
 		m.Update(func(t *Table) {
 			if ok {
 				s.move = &move

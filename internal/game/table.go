@@ -2,6 +2,7 @@ package game
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
@@ -20,7 +21,8 @@ type Table struct {
 
 	games    *Manager
 	modes    []Mode
-	engine   player.Player
+	engine   *player.EnginePlayer
+	choose   func(context.Context, player.Turn) (rules.Move, bool) // the engine's, except in tests
 	archive  *archive.Writer
 	changed  chan struct{} // closed and replaced at every change
 	search   *search
@@ -80,17 +82,16 @@ func stopped(status board.Status) error {
 	return nil
 }
 
+// inTrouble reports whether the board has stopped for more than a halt, and so may not know where its pieces are.
+func inTrouble(f board.Fault) bool { return f.Stands() && !f.OnlyHalted() }
+
 // Shown reports whether the board stands in the game's position.
 func Shown(status board.Status) bool { return status.State == board.AtRest && status.Stuck == "" }
 
 // Ready reports whether the side to move is free to. Any but a person waits while a hand has pieces out of place,
 // since that may be a takeback.
 func (t *Table) Ready(status board.Status) bool {
-	isSquare := func(place physical.Point) bool {
-		_, ok := t.Board.Machine().SquareUnder(place)
-		return ok
-	}
-	handsOn := status.Felt != nil && slices.ContainsFunc(status.Felt.Wrong, isSquare) && t.reader.options.ByHand != [2]bool{}
+	handsOn := status.Felt != nil && anySquare(t.Board.Machine(), status.Felt.Wrong) && t.reader.options.ByHand != [2]bool{}
 	return Shown(status) && (!handsOn || t.Game.ToMove().IsPerson())
 }
 

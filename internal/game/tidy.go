@@ -40,9 +40,9 @@ func (t *Table) tickTidy(status board.Status) (again time.Time) {
 	}
 	// Switches feel the same either way round, so the pieces are then taken to stand as they did.
 	turned := felt.Turned || t.display.turned && felt.Reading.Turned().Shows(physical.StartPlacement())
-	start := (&Game{Turned: turned}).placement(rules.Start())
+	start := facing(physical.StartPlacement(), turned)
 	switch {
-	case g.Moves.Ply() == 0 && g.Moves.Position().Same(rules.Start()) && turned == g.Turned: // the game is waiting for this
+	case g.atStart() && turned == g.Turned: // the game is waiting for this
 		t.Board.AcceptTidying(start)
 	case t.display.awaited || t.Policy().AwaitsHand:
 		t.Board.AcceptTidying(start)
@@ -67,7 +67,7 @@ func (t *Table) handleStart(e recognise.Start) {
 }
 
 func (t *Table) beginTidied(turned bool) {
-	t.beginAsItStands((&Game{Turned: turned}).placement(rules.Start()), rules.Start(), Setup{Turned: turned, cause: errTidied})
+	t.beginAsItStands(facing(physical.StartPlacement(), turned), rules.Start(), Setup{Turned: turned, cause: errTidied})
 }
 
 // OutlastTidying says that the game is asked for anew, so that pieces which have just been tidied do not end it.

@@ -85,15 +85,15 @@ func (a *Arbiter) Follow(s *Seat, game *rules.Game, board Board) Decision {
 	if a.unplayed(board) {
 		known = nil
 	}
-	game = continuation(game, known, s.last)
+	game = continuation(game, known, s.Game)
 	continuing := a.continues(s, game, board)
 	another := s.fresh && !continuing || game.Ply() == 0
 	situation, seated := a.classify(s, game, board, continuing), a.Seated(s)
 	movedByHand := s.endsInHandMove(game, another)
-	if !continuing && s.last != nil && (another || !movedByHand) {
+	if !continuing && s.Game != nil && (another || !movedByHand) {
 		s.hand = nil
 	}
-	s.last, s.fresh, s.joining = game, false, false
+	s.Game, s.fresh, s.Joining = game, false, false
 
 	var d Decision
 	switch situation {
@@ -106,7 +106,7 @@ func (a *Arbiter) Follow(s *Seat, game *rules.Game, board Board) Decision {
 	case extension:
 		return a.extend(s, board)
 	case catchingUp:
-		s.joining, s.benched, a.heardAt = true, false, time.Now()
+		s.Joining, s.Benched, a.heardAt = true, false, time.Now()
 	case overtaken:
 	}
 	if d.Action == Jump && movedByHand {
@@ -118,22 +118,22 @@ func (a *Arbiter) Follow(s *Seat, game *rules.Game, board Board) Decision {
 // continues reports whether a game carries on the client's last. Some GUIs announce a new game before every position,
 // so the announcement is believed only of a game with no moves, or where neither the last nor the board's has any.
 func (a *Arbiter) continues(s *Seat, game *rules.Game, board Board) bool {
-	if s.last == nil || !game.Extends(s.last) {
+	if s.Game == nil || !game.Extends(s.Game) {
 		return false
 	}
-	neverPlayed := s.last.Ply() == 0 && a.unplayed(board)
+	neverPlayed := s.Game.Ply() == 0 && a.unplayed(board)
 	return !s.fresh || game.Ply() > 0 && !neverPlayed
 }
 
 func (a *Arbiter) classify(s *Seat, game *rules.Game, board Board, continuing bool) situation {
-	seated, joining, behind := a.Seated(s), s.joining && continuing, board.Game.Extends(game)
+	seated, joining, behind := a.Seated(s), s.Joining && continuing, board.Game.Extends(game)
 	settled := continuing && !joining // in a game of its own
 	switch {
 	case settled && !seated && board.Local:
 		return rival
 	case a.unplayed(board):
 		return first
-	case settled && !seated && !board.Game.Extends(s.last):
+	case settled && !seated && !board.Game.Extends(s.Game):
 		return rival
 	case game.Extends(board.Game):
 		return extension
@@ -152,14 +152,14 @@ func (a *Arbiter) unplayed(board Board) bool { return !a.followed && board.Game.
 // extend seats the client at the board's game, and plays the moves that it adds.
 func (a *Arbiter) extend(s *Seat, board Board) Decision {
 	from := board.Game.Ply()
-	s.epoch, s.benched, a.followed, a.heardAt = a.epoch, false, true, time.Now()
+	s.epoch, s.Benched, a.followed, a.heardAt = a.epoch, false, true, time.Now()
 	for other := range a.seats {
-		if other.joining && s.last.Ply() > from { // the game is alive, so whoever is behind is late, or a rival
-			other.joining, other.epoch = false, a.epoch
+		if other.Joining && s.Game.Ply() > from { // the game is alive, so whoever is behind is late, or a rival
+			other.Joining, other.epoch = false, a.epoch
 		}
 	}
-	if s.last.Ply()-from > MaxPliesPlayed {
-		return Decision{Action: Jump, Seat: s, Game: s.last}
+	if s.Game.Ply()-from > MaxPliesPlayed {
+		return Decision{Action: Jump, Seat: s, Game: s.Game}
 	}
 	return s.play(from)
 }
@@ -167,8 +167,8 @@ func (a *Arbiter) extend(s *Seat, board Board) Decision {
 // begin gives the board to a game that does not extend the one it has.
 func (a *Arbiter) begin(s *Seat, board Board, another bool) Decision {
 	a.unseat(board.Game)
-	s.epoch, s.joining, s.benched, a.followed = a.epoch, false, false, true
-	return Decision{Action: Jump, Seat: s, Game: s.last, Another: another}
+	s.epoch, s.Joining, s.Benched, a.followed = a.epoch, false, false, true
+	return Decision{Action: Jump, Seat: s, Game: s.Game, Another: another}
 }
 
 // beginFirst is begin for a board that has no game yet, and may well stand a move or two short of this one.
@@ -188,11 +188,11 @@ func (a *Arbiter) beginFirst(s *Seat, board Board, another bool) Decision {
 // contest settles the claim of a game that goes on although the board shows another.
 func (a *Arbiter) contest(s *Seat, board Board) Decision {
 	switch {
-	case !s.benched && a.before != nil && a.before.Extends(s.last): // a late word on the game that has just ended
+	case !s.Benched && a.before != nil && a.before.Extends(s.Game): // a late word on the game that has just ended
 	case !board.Local && (!a.inPlay(s, board) || time.Since(a.heardAt) > inPlayTime):
 		return a.begin(s, board, true)
-	case !s.benched:
-		s.benched, s.epoch = true, noEpoch
+	case !s.Benched:
+		s.Benched, s.epoch = true, noEpoch
 		return Decision{Action: Bench, Seat: s}
 	}
 	return Decision{}
@@ -207,14 +207,14 @@ func (a *Arbiter) unseat(game *rules.Game) {
 func (a *Arbiter) Yield(game *rules.Game) {
 	a.unseat(game)
 	for s := range a.seats {
-		s.joining = false
+		s.Joining = false
 	}
 }
 
 // Exclude undoes a decision for a board that no client may have. Its client plays on without the board.
 func (a *Arbiter) Exclude(d Decision, board Board) {
 	a.unseat(board.Game)
-	d.Seat.epoch, d.Seat.joining, d.Seat.benched = noEpoch, false, true
+	d.Seat.epoch, d.Seat.Joining, d.Seat.Benched = noEpoch, false, true
 }
 
 // inPlay reports whether the board's game has a move to make, and another client to make it.
@@ -242,7 +242,7 @@ func (a *Arbiter) catchUpDeadline(board Board) time.Time {
 
 // Think notes that a client searches for a side. One that searches where it stands is not catching up.
 func (a *Arbiter) Think(s *Seat, side physical.Colour, board Board) (d Decision) {
-	if s.joining {
+	if s.Joining {
 		d = a.begin(s, board, true)
 	}
 	if a.Seated(s) {
@@ -255,7 +255,7 @@ func (a *Arbiter) Think(s *Seat, side physical.Colour, board Board) (d Decision)
 // Tick gives the board to a client that did not catch up after all. If it is too soon, it says when to ask again.
 func (a *Arbiter) Tick(board Board) (d Decision, again time.Time) {
 	for s := range a.seats {
-		if !s.joining || !board.AtRest {
+		if !s.Joining || !board.AtRest {
 			continue
 		}
 		if deadline := a.catchUpDeadline(board); time.Now().Before(deadline) {

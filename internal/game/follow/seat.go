@@ -12,12 +12,13 @@ type Seat struct {
 	// HandMoves says that the opponent of the client's engine moves their own pieces.
 	HandMoves bool
 
-	last    *rules.Game
-	hand    *physical.Colour // the side of that opponent, once known
+	// The rest is the arbiter's to set.
+	Game    *rules.Game      // the last that the client sent, if any
+	Joining bool             // that is a prefix of one just begun: it is catching up, or starting another
+	Benched bool             // it plays on without the board
+	hand    *physical.Colour // the side of the engine's opponent, once known
 	epoch   int              // the last in which the board followed this client
 	fresh   bool             // it has announced a new game
-	joining bool             // its game is a prefix of one just begun: it is catching up, or starting another
-	benched bool
 }
 
 // Join adds a client.
@@ -39,15 +40,6 @@ func (a *Arbiter) Seated(s *Seat) bool { return s.epoch == a.epoch }
 // NewGame says that the client's next position is of another game.
 func (s *Seat) NewGame() { s.fresh = true }
 
-// Game returns the last game that the client sent, if any.
-func (s *Seat) Game() *rules.Game { return s.last }
-
-// Joining reports whether it is not known yet if the client is catching up with the board's game.
-func (s *Seat) Joining() bool { return s.joining }
-
-// Benched reports whether the client plays on without the board.
-func (s *Seat) Benched() bool { return s.benched }
-
 // MovesByHand reports whether a side's moves are made on the board before the client sends them.
 func (s *Seat) MovesByHand(side physical.Colour) bool {
 	return s.HandMoves && s.hand != nil && *s.hand == side
@@ -55,10 +47,10 @@ func (s *Seat) MovesByHand(side physical.Colour) bool {
 
 // play decides to play the client's moves after a ply. Before its engine has searched, a lone move is the opponent's.
 func (s *Seat) play(from int) Decision {
-	if s.hand == nil && s.last.Ply() == from+1 {
-		s.hand = new(s.last.Position().Turn().Other())
+	if s.hand == nil && s.Game.Ply() == from+1 {
+		s.hand = new(s.Game.Position().Turn().Other())
 	}
-	d := Decision{Action: Play, Seat: s, Game: s.last, From: from}
+	d := Decision{Action: Play, Seat: s, Game: s.Game, From: from}
 	if s.HandMoves {
 		d.ByHand = s.hand
 	}
@@ -71,11 +63,11 @@ func (s *Seat) endsInHandMove(game *rules.Game, another bool) bool {
 	switch {
 	case !s.HandMoves || game.Ply() == 0:
 		return false
-	case s.last == nil:
+	case s.Game == nil:
 		return game.Ply() == 1 && (s.hand == nil || s.MovesByHand(game.Position().Turn().Other()))
 	case another:
 		return game.Ply() == 1
 	}
-	takenBack := s.last.Extends(game.At(game.Ply()-1)) && !s.last.Extends(game)
+	takenBack := s.Game.Extends(game.At(game.Ply()-1)) && !s.Game.Extends(game)
 	return takenBack && (game.Ply() == 1 || s.MovesByHand(game.Position().Turn().Other()))
 }

@@ -18,6 +18,16 @@ import (
 // maxStartTime is how long an engine may load before the built-in search stands in for a move.
 const maxStartTime = 30 * time.Second
 
+// Turn is all that the engine is told.
+type Turn struct {
+	Game      *rules.Game
+	Guess     func(rules.Move) // may be given the likeliest move, at any time
+	Level     int
+	Strength  float64          // between two levels, in place of Level; or 0
+	Left      [2]time.Duration // on each side's clock; zero with none
+	Increment time.Duration
+}
+
 // EnginePlayer is the machine file's engine. It is safe for concurrent use.
 type EnginePlayer struct {
 	engine  *engine.Engine
@@ -33,7 +43,7 @@ func NewEngine(home string, settings config.Engine) *EnginePlayer {
 	return &EnginePlayer{engine: engine.Open(home, settings)}
 }
 
-// Choose implements Player.
+// Choose returns a legal move. It returns false once the context has ended, or if it has no move to give.
 func (p *EnginePlayer) Choose(ctx context.Context, turn Turn) (move rules.Move, ok bool) {
 	p.searching.Lock()
 	defer p.searching.Unlock()

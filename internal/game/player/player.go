@@ -1,12 +1,5 @@
-// Package player has the kinds of player that a side can have.
+// Package player has the kinds of player that a side can have, and the one that is asked for its moves: the engine.
 package player
-
-import (
-	"context"
-	"time"
-
-	"lodestone/internal/chess/rules"
-)
 
 // Kind says where a side's moves come from.
 type Kind string
@@ -24,25 +17,3 @@ const (
 
 // IsPerson reports whether the side's moves are entered, or felt.
 func (k Kind) IsPerson() bool { return k == Open || k == Page || k == Hand }
-
-// Player is the engine, which is asked for its moves. The other kinds bring theirs unasked.
-type Player interface {
-	// Choose returns a legal move. It returns false once the context has ended, or if it has no move to give.
-	Choose(ctx context.Context, turn Turn) (rules.Move, bool)
-	Name(level int) string
-	Program() string
-	Problem() error
-	Close()
-}
-
-// Turn is all that a player is told.
-type Turn struct {
-	Game *rules.Game
-	// Guess may be given the likeliest move, at any time.
-	Guess func(rules.Move)
-
-	Level     int
-	Strength  float64          // between two levels, in place of Level; or 0
-	Left      [2]time.Duration // on each side's clock; zero with none
-	Increment time.Duration
-}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
@@ -58,20 +59,16 @@ func (v Voice) boardEvent(e board.Event, step *rules.Game) string {
 	case board.Slowed:
 		return slowed(e.SpeedMMS)
 	case board.StoodIn:
-		return stoodIn(e)
+		if e.Exchangeable {
+			return StandIn(e.StandIn) + ", until you exchange it"
+		}
+		return StandIn(e.StandIn)
 	}
 	return e.Err.Error()
 }
 
 func slowed(speedMMS float64) string {
 	return fmt.Sprintf("pieces keep slipping, so they are now dragged at %g mm/s", speedMMS)
-}
-
-func stoodIn(e board.Event) string {
-	if e.Exchangeable {
-		return StandIn(e.StandIn) + ", until you exchange it"
-	}
-	return StandIn(e.StandIn)
 }
 
 func lastMove(step *rules.Game) string {
@@ -122,12 +119,8 @@ func Result(r game.Result) string {
 
 // Capital starts a text with a capital letter.
 func Capital(text string) string {
-	for i := range text {
-		if i > 0 {
-			return strings.ToUpper(text[:i]) + text[i:]
-		}
-	}
-	return strings.ToUpper(text)
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }
 
 // Count returns a number with its noun, as in "2 games".

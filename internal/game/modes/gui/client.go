@@ -117,7 +117,7 @@ func (c *Client) AwaitHandMove(ctx context.Context, moves *rules.Game) (move rul
 // Rest blocks until the board is at rest, or says why it cannot get there.
 func (c *Client) Rest(ctx context.Context) error {
 	var benched bool
-	if c.Games.View(func(*game.Table) { benched = c.seat.Benched() }); benched {
+	if c.Games.View(func(*game.Table) { benched = c.seat.Benched }); benched {
 		return ErrBenched
 	}
 	return c.Games.Board().Wait(ctx)
@@ -128,7 +128,7 @@ func (c *Client) Wait(ctx context.Context) error {
 	for {
 		var wasJoining bool
 		_, gameChanged, _ := c.Games.Status()
-		c.Games.View(func(*game.Table) { wasJoining = c.seat.Joining() })
+		c.Games.View(func(*game.Table) { wasJoining = c.seat.Joining })
 		if err := c.Rest(ctx); err != nil {
 			return err
 		}
@@ -144,9 +144,9 @@ func (c *Client) Wait(ctx context.Context) error {
 }
 
 func (c *Client) displaced(t *game.Table) error {
-	own, shown := c.seat.Game(), t.Game.Moves
+	own, shown := c.seat.Game, t.Game.Moves
 	switch {
-	case c.seat.Benched():
+	case c.seat.Benched:
 		return ErrBenched
 	case own == nil && c.Attends() > 0 && c.Attends() != t.Game.Number:
 		return game.ErrTaken

@@ -82,7 +82,7 @@ func (m *mode) carryOut(t *game.Table, d follow.Decision) {
 	for seat, c := range m.clients {
 		if m.arbiter.Seated(seat) {
 			c.playsIn = t.Game.Number
-		} else if seat.Benched() {
+		} else if seat.Benched {
 			c.playsIn = 0
 		}
 	}

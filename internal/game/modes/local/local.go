@@ -80,7 +80,7 @@ func takeBack(t *game.Table) error {
 	case !g.Players[mover].IsPerson():
 		ply--
 	}
-	t.GoBack(ply)
+	t.Jump(g.Moves.At(ply), game.TookBack)
 	return nil
 }
 

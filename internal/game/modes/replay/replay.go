@@ -203,8 +203,6 @@ func goTo(t *game.Table, ply int) error {
 	case ply == g.Moves.Ply()+1:
 		return t.Play(game.Move{Move: r.Script.At(ply).Last()})
 	}
-	t.SetMoves(r.Script.At(ply), false)
-	t.Show()
-	t.Publish(game.Event{Kind: game.Skipped, Step: g.Moves})
+	t.Jump(r.Script.At(ply), game.Skipped)
 	return nil
 }
