@@ -20,6 +20,7 @@ const (
 	maxUnanswered     = 4
 	// bootChatterTime is how long a board may print other things before its first reading, without a complaint.
 	bootChatterTime = 7 * time.Second
+	bannerTime      = 2 * time.Second // from a banner to the first reading
 )
 
 type board struct {
@@ -85,6 +86,12 @@ func (b *board) listen(ctx context.Context, port *link.Link, report func(sensor.
 			deadline = complainAt
 		}
 		line, err := port.Read(ctx, deadline)
+		if !parser.Ready() && b.allDots(line) {
+			if ask != "" && unanswered == 0 {
+				continue // it answers nothing
+			}
+			line, err = b.pastBanner(ctx, port, line)
+		}
 		var stray error
 		quiet := errors.Is(err, link.ErrQuiet)
 		if quiet && !parser.Ready() {
@@ -117,6 +124,25 @@ func (b *board) listen(ctx context.Context, port *link.Link, report func(sensor.
 		case !parser.Ready() && ask == "" && strings.HasPrefix(line, "piece"):
 			// A board that reports single squares lists them all on this request.
 			ask, pollPeriod, nextAsk = "scan", 0, time.Now()
+		}
+	}
+}
+
+// allDots reports whether a line may be an empty board, or as well a banner or a progress bar.
+func (b *board) allDots(line string) bool {
+	return strings.Count(line, ".") == sensor.Squares+b.config.Slots
+}
+
+// pastBanner returns the reading that soon follows a line of dots. If none does, the dots were the reading.
+func (b *board) pastBanner(ctx context.Context, port *link.Link, dots string) (string, error) {
+	trial := sensorline.Parser{Slots: b.config.Slots}
+	for deadline := time.Now().Add(bannerTime); ; {
+		line, err := port.Read(ctx, deadline)
+		if errors.Is(err, link.ErrQuiet) {
+			return dots, nil
+		}
+		if err != nil || !b.allDots(line) && trial.Parse(line, func(sensor.Reading) {}) {
+			return line, err
 		}
 	}
 }

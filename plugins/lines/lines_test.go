@@ -85,6 +85,32 @@ func TestABoardThatReportsSingleSquaresIsScannedOnce(t *testing.T) {
 	assert.Equal(t, []int{1, 2}, firsts)
 }
 
+func TestABannerOfDotsIsNoEmptyBoard(t *testing.T) {
+	const none = -1
+	dots := strings.Repeat(".", 64) + "\n"
+	silent := func(string) string { return "" }
+	answers := func(line string) func(string) string { return func(string) string { return line } }
+	once := map[string]string{"ask": "scan", "poll_ms": "0"}
+	for name, c := range map[string]struct {
+		options  map[string]string
+		greeting string
+		answer   func(string) string
+		want     []int
+	}{
+		"a banner":                  {nil, dots + "booting\n" + dots + "0000000000000004\n", silent, []int{2}},
+		"before a board in dots":    {nil, dots + ".1" + dots[2:] + dots, silent, []int{1, none}},
+		"before it is asked":        {once, dots, answers("occupied: b1\n"), []int{1}},
+		"before single squares":     {nil, dots + "pieceup a1\n", answers("occupied: b1\n"), []int{1}},
+		"an empty board":            {nil, dots, silent, []int{none}},
+		"an empty board that talks": {nil, dots + "ready\n", silent, []int{none}},
+		"an empty board, asked":     {once, "", answers(dots), []int{none}},
+	} {
+		firsts, err := watch(t, c.options, c.greeting, c.answer)
+		assert.NoError(t, err, name)
+		assert.Equal(t, c.want, firsts, name)
+	}
+}
+
 func TestBadSettings(t *testing.T) {
 	for want, config := range map[string]sensor.Config{
 		"no sensors.port":           {},
