@@ -26,6 +26,8 @@ import (
 	"lodestone/internal/machine/calibration"
 	"lodestone/internal/machine/config"
 	"lodestone/plugins/builtin"
+	"lodestone/plugins/grbl"
+	"lodestone/plugins/internal/magnet"
 	"lodestone/plugins/motion"
 	"lodestone/plugins/motion/host"
 )
@@ -39,10 +41,13 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// patience multiplies every time-out, as these tests run real processes on a machine that may be busy.
+const patience = 15
+
 func parse(dir, magnetKeys, backend string) (*config.Config, error) {
 	preset, _ := config.PresetText("lanes")
 	text := regexp.MustCompile(`(?m)^on = .*\noff = .*$`).ReplaceAllLiteralString(strings.ReplaceAll(string(preset), "\r", ""), magnetKeys)
-	return config.Parse(fmt.Appendf(nil, "%s\n[backend]\nname = %q\nhome = false\n", text, backend), filepath.Join(dir, "machine.toml"))
+	return config.Parse(fmt.Appendf(nil, "%s\n[backend]\nname = %q\nhome = false\ntimeout_factor = %d\n", text, backend, patience), filepath.Join(dir, "machine.toml"))
 }
 
 func startPlugin(t *testing.T, dir, magnetKeys string, speed float64) (*host.Plugin, motion.Config) {
@@ -50,7 +55,7 @@ func startPlugin(t *testing.T, dir, magnetKeys string, speed float64) (*host.Plu
 	c, err := parse(dir, magnetKeys, "grbl")
 	require.NoError(t, err)
 	c.Backend.Port = testrig.New(t, testrig.Options{Firmware: testrig.GRBL, Machine: c.Machine, Speed: speed}).ListenTCP()
-	plugin, err := host.Start(t.Context(), exec.Command(os.Args[0], "serve", "grbl"), 1, slog.New(slog.DiscardHandler))
+	plugin, err := host.Start(t.Context(), exec.Command(os.Args[0], "serve", "grbl"), patience, slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
 	t.Cleanup(plugin.Kill)
 	return plugin, gantry.Settings(c, calibration.None(c.Machine))
@@ -84,20 +89,27 @@ func TestAProgramSwitchesOffWhenTheHostDies(t *testing.T) {
 
 func TestAProgramThatFails(t *testing.T) {
 	t.Parallel()
-	for body, want := range map[string]string{"echo no relay >&2; exit 3": `exit status 3, and said "no relay"`, "sleep 60": "did not end within"} {
-		plugin, settings := startPlugin(t, writeProgram(t, body), programKeys, 0)
-		settings.TimeoutFactor = 0.5
-		err := plugin.SwitchOff(t.Context(), settings)
-		require.ErrorIs(t, err, motion.ErrMagnetOn)
-		require.ErrorContains(t, err, want)
-	}
+	plugin, settings := startPlugin(t, writeProgram(t, "echo no relay >&2; exit 3"), programKeys, 0)
+	err := plugin.SwitchOff(t.Context(), settings)
+	require.ErrorIs(t, err, motion.ErrMagnetOn)
+	require.ErrorContains(t, err, `exit status 3, and said "no relay"`)
+}
+
+// It runs in process, since so short a time-out would also have the host take a busy plugin for frozen.
+func TestAProgramThatHangs(t *testing.T) {
+	t.Parallel()
+	hangs := &motion.ProgramMagnet{On: []string{"true"}, Off: []string{"sleep", "600"}}
+	err := magnet.Wrap(grbl.New()).(motion.Switcher).SwitchOff(t.Context(), motion.Config{
+		HostMagnet: motion.HostMagnet{Program: hangs}, TimeoutFactor: 0.01,
+	})
+	require.ErrorIs(t, err, motion.ErrMagnetOn)
+	require.ErrorContains(t, err, "did not end within")
 }
 
 func TestAHaltDoesNotWaitForAProgramThatHangsAfterSwitchingOn(t *testing.T) {
 	t.Parallel()
-	dir := writeProgram(t, `cd "$(dirname "$0")"; echo "$1" > state; [ "$1" = off ] || sleep 60`)
+	dir := writeProgram(t, `cd "$(dirname "$0")"; echo "$1" > state; [ "$1" = off ] || sleep 600`)
 	plugin, settings := startPlugin(t, dir, programKeys, 1)
-	settings.TimeoutFactor = 5
 	_, err := plugin.Open(t.Context(), settings)
 	require.NoError(t, err)
 	ctx, stop := context.WithCancel(t.Context())

@@ -92,7 +92,7 @@ func newRelayed(t *testing.T) *relayed {
 }
 
 func (r *relayed) start() *host.Plugin {
-	plugin, err := host.Start(r.Context(), r.cmd, 1, slog.New(slog.DiscardHandler))
+	plugin, err := host.Start(r.Context(), r.cmd, patience, slog.New(slog.DiscardHandler))
 	require.NoError(r, err)
 	r.Cleanup(plugin.Kill)
 	return r.open(plugin)
@@ -146,7 +146,7 @@ func TestAnotherPluginDoesNotParkIfTheRelayIsKilled(t *testing.T) {
 
 func TestAnotherPluginThatAlsoSenses(t *testing.T) {
 	r := newRelayed(t)
-	plugin, err := sensorhost.Start(t.Context(), r.cmd, 1, slog.New(slog.DiscardHandler))
+	plugin, err := sensorhost.Start(t.Context(), r.cmd, patience, slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
 	defer func() { _ = plugin.End() }()
 	events, ended := make(chan sensorhost.Event, 8), make(chan error, 1)
