@@ -40,29 +40,21 @@ type Dialect interface {
 	lateSeconds(commands []string) float64
 }
 
-// Writer turns motion into lines, without their line ends. It keeps no state but the head's place.
+// Writer turns motion into lines, without their line ends.
 type Writer struct {
 	dialect Dialect
 	config  Config
-	head    physical.Point
 }
 
-// NewWriter returns a writer whose head is at (0, 0).
-func NewWriter(dialect Dialect, config Config) *Writer {
-	return &Writer{dialect: dialect, config: config}
-}
-
-// SetHead says where the head is, after something other than this writer's lines has moved it.
-func (w *Writer) SetHead(at physical.Point) { w.head = at }
+// NewWriter returns a writer for one machine.
+func NewWriter(dialect Dialect, config Config) *Writer { return &Writer{dialect, config} }
 
 // Preamble sets the modes that all other lines rely on. A controller forgets them at every reset.
 func (w *Writer) Preamble() []string { return w.dialect.preamble() }
 
 // Travel moves the head at full speed.
-func (w *Writer) Travel(to physical.Point) []string {
-	lines := w.dialect.travel(w.config, w.head, to)
-	w.head = to
-	return lines
+func (w *Writer) Travel(from, to physical.Point) []string {
+	return w.dialect.travel(w.config, from, to)
 }
 
 // Drag carries a piece along a path, at whose first point the head must be.
@@ -90,7 +82,6 @@ func (w *Writer) Carry(path []physical.Point) []string {
 		if to := axes(path[i]); to != axes(path[i-1]) {
 			lines = append(lines, "G1 "+to)
 		}
-		w.head = path[i]
 	}
 	if !w.dialect.waitsForMotion(w.config.MagnetOff) {
 		lines = append(lines, w.Barrier())

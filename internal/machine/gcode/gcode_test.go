@@ -28,12 +28,12 @@ func TestCoreXYFeeds(t *testing.T) {
 	assert.Equal(t, "G1 F6000", gcode.NewWriter(gcode.GRBLPort, config).Grab()[0])
 	w := gcode.NewWriter(gcode.Marlin, config)
 	assert.Equal(t, "G1 F6000", w.Grab()[0])
-	assert.Equal(t, []string{"G0 X100 Y0 F15000"}, w.Travel(physical.Point{X: 100}))
-	assert.Equal(t, []string{"G0 X0 Y100 F10606.6"}, w.Travel(physical.Point{Y: 100}), "one motor does all the work of a diagonal")
+	assert.Equal(t, []string{"G0 X100 Y0 F15000"}, w.Travel(physical.Point{}, physical.Point{X: 100}))
+	assert.Equal(t, []string{"G0 X0 Y100 F10606.6"}, w.Travel(physical.Point{X: 100}, physical.Point{Y: 100}), "one motor does all the work of a diagonal")
 }
 
 func TestMarlinDragsAtTheirOwnAcceleration(t *testing.T) {
 	w := gcode.NewWriter(gcode.Marlin, gcode.Config{SpeedMMS: 250, DragSpeedMMS: 100, AccelerationMMS2: 2000, DragAccelerationMMS2: 500})
 	assert.Equal(t, []string{"G1 F6000", "M201 X500 Y500", "M400"}, w.Grab())
-	assert.Equal(t, []string{"M201 X2000 Y2000", "G0 X100 Y0 F15000"}, w.Travel(physical.Point{X: 100}))
+	assert.Equal(t, []string{"M201 X2000 Y2000", "G0 X100 Y0 F15000"}, w.Travel(physical.Point{}, physical.Point{X: 100}))
 }

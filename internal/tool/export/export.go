@@ -4,6 +4,7 @@ package export
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"lodestone/internal/board/safety"
@@ -21,6 +22,7 @@ type Program struct {
 	maxPliesPlayed int
 
 	begun  bool
+	head   physical.Point
 	layout physical.Layout
 	game   *rules.Game
 }
@@ -88,7 +90,8 @@ func (p *Program) write(plan physical.Plan) (lines []string) {
 	}
 	ask(plan.Remove)
 	for _, drag := range plan.Drags {
-		lines = append(append(lines, p.writer.Travel(drag.Path[0])...), p.writer.Drag(drag.Path)...)
+		lines = slices.Concat(lines, p.writer.Travel(p.head, drag.Path[0]), p.writer.Drag(drag.Path))
+		p.head = drag.Path[len(drag.Path)-1]
 	}
 	ask(plan.Return)
 	return lines

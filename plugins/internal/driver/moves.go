@@ -68,8 +68,8 @@ func (d *Driver) travel(ctx context.Context, to motion.Point, seconds float64) e
 	if err := limits.Admit(ctx, d.ready); err != nil {
 		return err
 	}
-	d.writer.SetHead(physical.Point(d.shift(d.head)))
-	return d.run(ctx, Job{Move: append(d.writer.Travel(physical.Point(d.shift(to))), d.writer.Barrier())}, to, seconds)
+	move := d.writer.Travel(physical.Point(d.shift(d.head)), physical.Point(d.shift(to)))
+	return d.run(ctx, Job{Move: append(move, d.writer.Barrier())}, to, seconds)
 }
 
 // Drag implements motion.Backend.
