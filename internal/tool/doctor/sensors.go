@@ -87,8 +87,12 @@ func judgeSquares(readings []sense.Reading, expected physical.Placement, masked 
 			"set the pieces up as `lodestone status` shows them; if they are, run `lodestone calibrate` to learn the wiring")}
 	}
 	report := func(finding func(message, fix string) motion.Finding, what string, squares []physical.Square, fix string) {
-		if len(squares) > 0 {
-			findings = append(findings, finding(what+": "+strings.Trim(fmt.Sprint(squares), "[]"), fix))
+		var names []string
+		for _, s := range squares {
+			names = append(names, s.String())
+		}
+		if names != nil {
+			findings = append(findings, finding(what+": "+strings.Join(names, " "), fix))
 		}
 	}
 	const orMask = ", or list the square in sensors.masked"
