@@ -26,6 +26,7 @@ import (
 )
 
 func TestTheHeadWaitsUnderTheVictim(t *testing.T) {
+	t.Parallel()
 	onTable(t, "lanes", "", func(b *table) {
 		p, g := b.join(), moves(t, "e2e4 d7d5 g1f3 a7a6")
 		p.Follow(g)
@@ -38,6 +39,7 @@ func TestTheHeadWaitsUnderTheVictim(t *testing.T) {
 }
 
 func TestAFlickeringVariationDoesNotShakeTheGantry(t *testing.T) {
+	t.Parallel()
 	for _, period := range []time.Duration{20 * time.Millisecond, 300 * time.Millisecond} {
 		onTable(t, "lanes", "", func(b *table) {
 			p := b.join()
@@ -102,6 +104,7 @@ func needThoughts(t *testing.T) [][]thought {
 }
 
 func TestAnticipationWithStockfish(t *testing.T) {
+	t.Parallel()
 	var plies int
 	var with, without time.Duration
 	for _, thoughts := range needThoughts(t) {
@@ -137,6 +140,7 @@ func (r recordedEngine) Choose(ctx context.Context, turn player.Turn) (rules.Mov
 
 // TestReplyTimeWithStockfish measures from a person's piece landing to the reply at rest, up to any promotion.
 func TestReplyTimeWithStockfish(t *testing.T) {
+	t.Parallel()
 	assert.LessOrEqual(t, replySeconds(t, "no slot sensed", func(*config.Sensors) {}), 3.6)
 	assert.LessOrEqual(t, replySeconds(t, "every slot sensed", func(s *config.Sensors) { s.Slots = 32 }), 3.3)
 	assert.LessOrEqual(t, replySeconds(t, "captured_off_slots", func(s *config.Sensors) { s.CapturedOffSlots = true }), 3.3)

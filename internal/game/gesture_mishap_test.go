@@ -39,6 +39,7 @@ func (b *table) listen() func() string {
 }
 
 func TestFallenKingsAcceptNothingOnlineAndGetNoHint(t *testing.T) {
+	t.Parallel()
 	onOnlineTable(t, "", withSensors, fake.Options{}, func(o *onlineTable) {
 		g := o.joinNew(rapid, lichess.Request{Player: player.Hand})
 		o.moveByHand("e4")
@@ -71,6 +72,7 @@ func TestFallenKingsAcceptNothingOnlineAndGetNoHint(t *testing.T) {
 }
 
 func TestAChallengeIsNotAcceptedOverAGameInPlay(t *testing.T) {
+	t.Parallel()
 	onOnlineTable(t, "", withSensors, fake.Options{}, func(o *onlineTable) {
 		require.NoError(t, o.bridge.Connect())
 		o.playByHand("a3")
@@ -86,6 +88,7 @@ func TestAChallengeIsNotAcceptedOverAGameInPlay(t *testing.T) {
 }
 
 func TestAWinIsClaimedWithTheKings(t *testing.T) {
+	t.Parallel()
 	onOnlineTable(t, "", withSensors, fake.Options{}, func(o *onlineTable) {
 		g := o.joinNew(rapid, lichess.Request{Player: player.Hand})
 		o.moveByHand("e4")
@@ -101,6 +104,7 @@ func TestAWinIsClaimedWithTheKings(t *testing.T) {
 }
 
 func TestAMoveIsConfirmedWithTheKingsToo(t *testing.T) {
+	t.Parallel()
 	confirming := func(c *config.Config) { withSensors(c); c.Sensors.Confirm = true }
 	onChangedTable(t, "lanes", "", confirming, func(b *table) {
 		b.start("startpos", players(player.Hand, player.Hand))
@@ -121,6 +125,7 @@ func TestAMoveIsConfirmedWithTheKingsToo(t *testing.T) {
 }
 
 func TestAYesAnswersOnlyWhatWasAskedBeforeIt(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		require.NoError(t, b.board.Halt())
 		time.Sleep(time.Minute)
@@ -145,6 +150,7 @@ func TestAYesAnswersOnlyWhatWasAskedBeforeIt(t *testing.T) {
 }
 
 func TestAStrayKingMayBePutBack(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.start("8/p7/8/3k4/8/4K3/P7/8 w", players(player.Hand, player.Hand))
 		b.playByHand("a3", "a6")
@@ -159,6 +165,7 @@ func TestAStrayKingMayBePutBack(t *testing.T) {
 }
 
 func TestNoGameIsTakenForOneAtOdds(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.start("startpos", players(player.Hand, player.Hand))
 		b.playByHand("Nf3", "Nf6", "Nd4", "Ng8")
@@ -179,6 +186,7 @@ func TestNoGameIsTakenForOneAtOdds(t *testing.T) {
 }
 
 func TestPiecesThatWereLeftOffMayComeBackAtFirst(t *testing.T) {
+	t.Parallel()
 	for _, pause := range []time.Duration{1100 * time.Millisecond, time.Minute} { // before the reply, and after
 		onSensedTable(t, "lanes", func(b *table) {
 			queen, rook := b.lift("d1"), b.lift("h1")
@@ -199,6 +207,7 @@ func TestPiecesThatWereLeftOffMayComeBackAtFirst(t *testing.T) {
 }
 
 func TestTheQueenChoosesAtAnyStart(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		setup game.Setup
 		halt  bool
@@ -227,6 +236,7 @@ func TestTheQueenChoosesAtAnyStart(t *testing.T) {
 }
 
 func TestAGUIsGameTakesNoGesture(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		p := b.join()
 		p.Follow(moves(t, ""))
@@ -247,6 +257,7 @@ func TestAGUIsGameTakesNoGesture(t *testing.T) {
 }
 
 func TestPuzzlesAreChosenShownAndLeftWithThePieces(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		said := b.listen()
 		b.choose("a6")
@@ -274,6 +285,7 @@ func TestPuzzlesAreChosenShownAndLeftWithThePieces(t *testing.T) {
 }
 
 func TestBlackPlaysAWholeGameOnATurnedBoard(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.holdUp("e8", "d8")
 		g := b.until("White has moved", func(s game.Status) bool { return s.Ply == 1 && game.Shown(s.Board) }).Game

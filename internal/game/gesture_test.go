@@ -19,6 +19,7 @@ import (
 func objects(s game.Status) bool { return s.Hand.Illegal != nil }
 
 func TestTheSecondKingMayFollowOnceTheFirstIsCalledIllegal(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ white, black, result string }{{"e4", "d5", "1-0"}, {"e5", "d4", "0-1"}} {
 		onSensedTable(t, "lanes", func(b *table) {
 			b.start("startpos", players(player.Hand, player.Hand))
@@ -33,6 +34,7 @@ func TestTheSecondKingMayFollowOnceTheFirstIsCalledIllegal(t *testing.T) {
 }
 
 func TestKingsOnAHaltedBoardEndTheGameWhenItResumes(t *testing.T) {
+	t.Parallel()
 	for _, withdrawn := range []bool{false, true} {
 		onSensedTable(t, "lanes", func(b *table) {
 			b.start("startpos", players(player.Hand, player.Hand))
@@ -62,6 +64,7 @@ func TestKingsOnAHaltedBoardEndTheGameWhenItResumes(t *testing.T) {
 }
 
 func TestAnObjectionEndsWithItsGame(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.start("startpos", players(player.Hand, player.Hand))
 		b.playByHand("f3", "e5", "g4", "Qh4")
@@ -80,6 +83,7 @@ func TestAnObjectionEndsWithItsGame(t *testing.T) {
 }
 
 func TestAClientIsToldThatThePiecesReplacedItsGame(t *testing.T) {
+	t.Parallel()
 	for want, act := range map[string]func(*table){
 		"the pieces were put in the start position": func(b *table) { b.playByHand("e4", "e5", "Nf3"); b.tidy() },
 		"the kings were put in the centre":          func(b *table) { b.carry("e1", "e4"); time.Sleep(handTime); b.carry("e8", "d5") },
@@ -119,6 +123,7 @@ func (b *table) choose(square string) {
 }
 
 func TestTheQueensChoicesHoldAcrossGamesAndRestarts(t *testing.T) {
+	t.Parallel()
 	onChangedTable(t, "lanes", filepath.Join(t.TempDir(), "journal"), withSensors, func(b *table) {
 		time.Sleep(time.Second)
 		for _, square := range []string{"c4", "b3", "d5", "f6"} {
@@ -144,6 +149,7 @@ func TestTheQueensChoicesHoldAcrossGamesAndRestarts(t *testing.T) {
 }
 
 func TestPiecesThatAreLeftOffGiveOdds(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		act func(*table)
 		fen string
@@ -166,6 +172,7 @@ func TestPiecesThatAreLeftOffGiveOdds(t *testing.T) {
 }
 
 func TestAPositionThatIsSetUpByHandIsAcceptedOnAPersonsWord(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		for square := range physical.Squares {
 			if name := square.String(); name != "e1" && name != "e8" && name != "a1" {
@@ -186,6 +193,7 @@ func TestAPositionThatIsSetUpByHandIsAcceptedOnAPersonsWord(t *testing.T) {
 }
 
 func TestOnlyTheButtonEndsAHalt(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.desk.PressButton()
 		require.NoError(t, b.board.Halt())
@@ -198,6 +206,7 @@ func TestOnlyTheButtonEndsAHalt(t *testing.T) {
 }
 
 func TestTheKingsEndAnEndingInAnyOrder(t *testing.T) {
+	t.Parallel()
 	const far, central = "8/p7/2k5/8/8/4K3/P7/8 w", "8/p7/2k5/8/4K3/8/P7/8 w"
 	for name, test := range map[string]struct {
 		fen   string
@@ -240,6 +249,7 @@ func TestTheKingsEndAnEndingInAnyOrder(t *testing.T) {
 }
 
 func TestEachKindOfIllegalMoveIsGivenItsReason(t *testing.T) {
+	t.Parallel()
 	for why, act := range map[string]func(*table){
 		"e1g1 is illegal: you may not castle once": func(b *table) { b.carry("e1", "g1"); b.carry("h1", "f1") },
 		"d2b3 is illegal: your king would be":      func(b *table) { b.carry("d2", "b3") },
@@ -261,6 +271,7 @@ func TestEachKindOfIllegalMoveIsGivenItsReason(t *testing.T) {
 }
 
 func TestHoldingUpTheOpponentsKingAsksForAHint(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.playByHand("e4")
 		drags := b.desk.State().Drags

@@ -100,6 +100,7 @@ func (b *table) kingOf(colour physical.Colour) string {
 }
 
 func TestAnEveningWithNoScreen(t *testing.T) {
+	t.Parallel()
 	for seed, preset := range []string{"lanes", "tournament", "bin"} {
 		onSensedTable(t, preset, func(b *table) {
 			b.games.SetEngine(randomEngine(seed))
@@ -126,6 +127,7 @@ func TestAnEveningWithNoScreen(t *testing.T) {
 }
 
 func TestKingsThatCrossAreToldApartByTheOrderOfTheirMoves(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.start("startpos", players(player.Hand, player.Hand))
 		b.playByHand("d4", "e5")
@@ -140,6 +142,7 @@ func TestKingsThatCrossAreToldApartByTheOrderOfTheirMoves(t *testing.T) {
 }
 
 func TestHoldingUpTheBlackKingPlaysBlack(t *testing.T) {
+	t.Parallel()
 	for _, lifted := range [][]string{{"e8"}, {"e8", "d8"}} {
 		onSensedTable(t, "lanes", func(b *table) {
 			b.carry("e8", "e8")
@@ -163,6 +166,7 @@ func TestHoldingUpTheBlackKingPlaysBlack(t *testing.T) {
 }
 
 func TestAnIllegalMoveIsNamedAndPutBack(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.carry("g1", "g3")
 		illegal := b.until("it objects", func(s game.Status) bool { return s.Hand.Illegal != nil }).Hand.Illegal
@@ -174,6 +178,7 @@ func TestAnIllegalMoveIsNamedAndPutBack(t *testing.T) {
 }
 
 func TestATakebackByHand(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.start("startpos", players(player.Hand, player.Hand))
 		b.playByHand("e4", "d5", "exd5")
@@ -186,6 +191,7 @@ func TestATakebackByHand(t *testing.T) {
 }
 
 func TestACaptureThatWasNotSeenIsNeverGuessed(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.start("startpos", players(player.Hand, player.Hand))
 		b.playByHand("e4", "d5", "a3", "f5")
@@ -200,6 +206,7 @@ func TestACaptureThatWasNotSeenIsNeverGuessed(t *testing.T) {
 }
 
 func TestAMoveIsFinalOnlyOnceItIsConfirmed(t *testing.T) {
+	t.Parallel()
 	onChangedTable(t, "lanes", "", func(c *config.Config) { withSensors(c); c.Sensors.Confirm = true }, func(b *table) {
 		time.Sleep(time.Second)
 		b.carry("e2", "e3")
@@ -213,6 +220,7 @@ func TestAMoveIsFinalOnlyOnceItIsConfirmed(t *testing.T) {
 }
 
 func TestPiecesThatAreTidiedAreNoticed(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.playByHand("e4", "Nf3", "a3")
 		b.tidy()
@@ -224,6 +232,7 @@ func TestPiecesThatAreTidiedAreNoticed(t *testing.T) {
 }
 
 func TestAGUIsGoIsAnsweredByHandHoweverLongThatTakes(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		p, g := b.join(), moves(t, "e2e4")
 		p.Follow(g)
@@ -238,6 +247,7 @@ func TestAGUIsGoIsAnsweredByHandHoweverLongThatTakes(t *testing.T) {
 }
 
 func TestAVictimThatIsPutBackFirstAfterAFallIsNoCapture(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.start("startpos", players(player.Hand, player.Hand))
 		b.playByHand("e4", "d5")
@@ -252,6 +262,7 @@ func TestAVictimThatIsPutBackFirstAfterAFallIsNoCapture(t *testing.T) {
 }
 
 func TestACaptureFromAMaskedSquareIsEnteredAndNotDragged(t *testing.T) {
+	t.Parallel()
 	onChangedTable(t, "lanes", "", func(c *config.Config) { withSensors(c); c.Sensors.Masked = []physical.Square{28} }, func(b *table) {
 		b.start("startpos", twoPeople)
 		b.enter("e4 d5")
@@ -266,6 +277,7 @@ func TestACaptureFromAMaskedSquareIsEnteredAndNotDragged(t *testing.T) {
 }
 
 func TestAMoveThatIsMadeWhileTheHeadHomesIsRead(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.start("startpos", players(player.Hand, player.Hand))
 		b.carry("e2", "e4")
@@ -274,6 +286,7 @@ func TestAMoveThatIsMadeWhileTheHeadHomesIsRead(t *testing.T) {
 }
 
 func TestNothingIsPutBackOnceTheGameIsOver(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.start("startpos", players(player.Hand, player.Hand))
 		b.playByHand("f3", "e5", "g4", "Qh4")
@@ -297,6 +310,7 @@ func (seed randomEngine) Choose(_ context.Context, turn player.Turn) (rules.Move
 }
 
 func TestAStatusNeverHasAMoveThatWasBegunInAnotherGame(t *testing.T) {
+	t.Parallel()
 	onChangedTable(t, "lanes", "", func(c *config.Config) { withSensors(c); c.Sensors.Confirm = true }, func(b *table) {
 		time.Sleep(time.Second)
 		b.carry("e2", "e4")

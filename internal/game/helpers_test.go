@@ -3,9 +3,11 @@ package game_test
 // These tests run the game and the board on a virtual clock, over the rig's table.
 
 import (
+	"fmt"
 	"log/slog"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -75,7 +77,7 @@ func (b *table) open() {
 		saved = filepath.Join(b.home, "game.json")
 	}
 	launcher := &gantry.Launcher{Home: b.home, Config: b.config, Map: calibration.None(b.machine), Log: log, Start: b.desk.Start}
-	options := board.Options{Config: b.config, Backend: launcher, Planner: planner, Journal: b.journal, Log: log, Tidy: b.config.Service.AssumeStart}
+	options := board.Options{Config: b.config, Backend: launcher, Planner: rememberingPlanner{planner, b.machine}, Journal: b.journal, Log: log, Tidy: b.config.Service.AssumeStart}
 	if b.config.Sensors.Present() {
 		options.Sensors = b.desk.Sensors()
 	}
@@ -83,6 +85,26 @@ func (b *table) open() {
 	b.games = game.New(game.Options{Board: b.board, Config: b.config, Modes: b.modes, Home: b.home, Saved: saved, Log: log})
 	b.bridge = lichess.New(b.games, b.home, b.site)
 	menu.Serve(b.games, b.bridge)
+}
+
+// plans holds what any test has had planned. Many ask for the same set-up, and a plan depends on nothing else.
+var plans sync.Map
+
+type rememberingPlanner struct {
+	pathing.Planner
+	machine *physical.Machine
+}
+
+func (p rememberingPlanner) Plan(from physical.Layout, want physical.Placement) (physical.Plan, error) {
+	key := fmt.Sprintf("%#v %#v %v", *p.machine, from, want)
+	if plan, ok := plans.Load(key); ok {
+		return plan.(physical.Plan), nil
+	}
+	plan, err := p.Planner.Plan(from, want)
+	if err == nil {
+		plans.Store(key, plan)
+	}
+	return plan, err
 }
 
 func (b *table) close() {

@@ -17,6 +17,7 @@ import (
 )
 
 func TestAnIllegalMoveMayBeCorrectedByHand(t *testing.T) {
+	t.Parallel()
 	for _, halted := range []bool{false, true} {
 		for square, want := range map[string]string{"g1": "", "f3": "g1f3"} {
 			onSensedTable(t, "lanes", func(b *table) {
@@ -38,6 +39,7 @@ func TestAnIllegalMoveMayBeCorrectedByHand(t *testing.T) {
 }
 
 func TestAStoppedBoardCarriesOnWhenItsMoveIsMadeForIt(t *testing.T) {
+	t.Parallel()
 	for _, move := range []string{"g1f3", "e4d5"} {
 		onSensedTable(t, "lanes", func(b *table) {
 			b.start("startpos", twoPeople)
@@ -67,6 +69,7 @@ func underSimulator(t *testing.T, test func(*table)) {
 }
 
 func TestTheSimulatorsMovesAreCopiedAtAnyPace(t *testing.T) {
+	t.Parallel()
 	played := moves(t, "e2e4 d7d5 e4d5 d8d5 b1c3 d5a2 a1a2 e7e5")
 	for _, copyAfter := range []time.Duration{0, 7 * time.Second} {
 		for _, replyAfter := range []time.Duration{100 * time.Millisecond, 2 * time.Second} {
@@ -90,6 +93,7 @@ func TestTheSimulatorsMovesAreCopiedAtAnyPace(t *testing.T) {
 }
 
 func TestACaptureThatIsMadeBeforeAGUIAsksForItIsRead(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		p, g := b.join(), moves(t, "e2e4 d7d5")
 		p.Follow(g)
@@ -102,6 +106,7 @@ func TestACaptureThatIsMadeBeforeAGUIAsksForItIsRead(t *testing.T) {
 }
 
 func TestAPieceThatIsAdjustedBeforeADragLeavesNoStaleReading(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.start("startpos", players(player.Hand, player.Page))
 		b.playByHand("e4")

@@ -27,6 +27,7 @@ func afterPromotion(t *testing.T, test func(*table)) {
 }
 
 func TestTheGantryWaitsForAPawnToBeExchanged(t *testing.T) {
+	t.Parallel()
 	afterPromotion(t, func(b *table) {
 		drags, spare := b.desk.State().Drags, b.machine.Spares[0].At
 		require.NoError(t, b.games.Enter(t.Context(), "Qxa8"))
@@ -40,6 +41,7 @@ func TestTheGantryWaitsForAPawnToBeExchanged(t *testing.T) {
 }
 
 func TestAPawnThatIsNeverExchangedMovesAsItsPiece(t *testing.T) {
+	t.Parallel()
 	afterPromotion(t, func(b *table) {
 		b.enter("h6")
 		b.restart()

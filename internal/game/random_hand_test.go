@@ -16,7 +16,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game/player"
 	"lodestone/internal/machine/config"
@@ -47,6 +46,7 @@ type person struct {
 }
 
 func TestRandomHandsNeverMeetTheGantrysPiece(t *testing.T) {
+	t.Parallel()
 	for seed := range *handSeeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
@@ -131,28 +131,6 @@ func (p *person) begin(fen string) {
 	}
 }
 
-// arrange sets a placement up in an instant, with any like pieces, and clears some of the slots.
-func (p *person) arrange(want physical.Placement) {
-	for i, piece := range p.desk.State().Pieces {
-		if p.onBoard(piece.At) || p.random.IntN(2) == 0 {
-			p.desk.Place(i, physical.OffTable)
-		}
-	}
-	time.Sleep(time.Second)
-	for square, piece := range want {
-		if piece != physical.NoPiece {
-			p.desk.Put(p.find(piece), p.machine.Centre(physical.Square(square)))
-		}
-	}
-	for _, spare := range p.machine.Spares {
-		if piece := p.find(spare.Piece); !p.careful() {
-			p.putAway(piece, true)
-		} else if p.desk.PieceAt(spare.At) < 0 {
-			p.desk.Put(piece, spare.At)
-		}
-	}
-}
-
 func (p *person) playGame() {
 	for range 16 {
 		mine := p.game.Position().Turn() == p.side
@@ -211,66 +189,6 @@ func (p *person) play(byHand bool) {
 	if !p.mayInterrupt(6*time.Second) && move.Promotion == physical.Unknown {
 		p.check()
 		require.Zero(p.t, p.questions, "a move asks nothing")
-	}
-}
-
-// handle moves the pieces from one ply of a game to the next or the last, a king first.
-func (p *person) handle(from, to *rules.Game) {
-	before, after := p.placement(from), p.placement(to)
-	changed := before.Differences(after)
-	slices.SortStableFunc(changed, func(a, b physical.Square) int {
-		rank := func(s physical.Square) int { return slices.Index([]physical.Kind{physical.King}, after[s].Kind()) }
-		return rank(b) - rank(a)
-	})
-	mover, victim := from.Position().Turn(), -1
-	if to.Ply() < from.Ply() {
-		mover = to.Position().Turn()
-	}
-	moves := func(piece physical.Piece) bool { return piece != physical.NoPiece && piece.Colour() == mover }
-	for _, square := range changed {
-		if before[square] != physical.NoPiece && !moves(before[square]) {
-			victim = p.lift(square.String())
-		}
-	}
-	for _, square := range changed {
-		if !moves(after[square]) {
-			continue
-		}
-		source := slices.IndexFunc(changed, func(s physical.Square) bool {
-			return moves(before[s]) && (before[s] == after[square] || len(changed) == 2)
-		})
-		piece := p.lift(changed[source].String())
-		if after[square].PromotesTo(before[changed[source]]) && p.desk.State().Pieces[piece].Piece != after[square] {
-			p.putAway(piece, true)
-			piece = p.fetch(after[square])
-		}
-		p.desk.Put(piece, p.machine.Centre(square))
-		p.pause()
-	}
-	p.putAway(victim, !p.careful())
-	for _, square := range changed {
-		if wanted := after[square]; wanted != physical.NoPiece && !moves(wanted) {
-			piece := p.fetch(wanted)
-			if piece < 0 {
-				piece = p.fetch(physical.NewPiece(wanted.Colour(), physical.Pawn))
-			}
-			p.desk.Put(piece, p.machine.Centre(square))
-			p.pause()
-		}
-	}
-}
-
-func (p *person) exchangeStandIns() {
-	for square, wanted := range p.placement(p.game) {
-		at := p.machine.Centre(physical.Square(square))
-		if !p.pieceNear(at).PromotesTo(wanted) || p.random.IntN(3) == 0 {
-			continue
-		}
-		if piece := p.fetch(wanted); piece >= 0 {
-			pawn := p.lift(physical.Square(square).String())
-			p.desk.Put(piece, at)
-			p.putAway(pawn, true)
-		}
 	}
 }
 
@@ -354,108 +272,4 @@ func (p *person) mayInterrupt(within time.Duration) bool {
 	p.open()
 	p.seenFrom = p.game.Ply()
 	return true
-}
-
-// putAway leaves a piece that is in the hand off the table, or more often on a free slot.
-func (p *person) putAway(piece int, anySlot bool) {
-	free := slices.DeleteFunc(slices.Clone(p.machine.Slots), func(at physical.Point) bool { return p.desk.PieceAt(at) >= 0 })
-	if piece >= 0 && anySlot && len(free) > 0 && p.random.IntN(3) > 0 {
-		p.pause()
-		p.desk.Put(piece, pick(p, free))
-	}
-}
-
-func (p *person) onBoard(at physical.Point) bool {
-	return slices.ContainsFunc(p.machine.Places()[:physical.Squares], func(square physical.Point) bool {
-		return square.Distance(at) < p.machine.SquareMM*3/4
-	})
-}
-
-// find returns any piece of a kind that is off the board, or -1.
-func (p *person) find(kind physical.Piece) int {
-	pieces := p.desk.State().Pieces
-	for _, i := range p.random.Perm(len(pieces)) {
-		if pieces[i].Piece == kind && !p.onBoard(pieces[i].At) {
-			return i
-		}
-	}
-	return -1
-}
-
-// fetch lifts what find returns.
-func (p *person) fetch(kind physical.Piece) int {
-	piece := p.find(kind)
-	if piece >= 0 {
-		p.desk.Place(piece, physical.OffTable)
-		p.pause()
-	}
-	return piece
-}
-
-// check does what the board asks, and requires it to have the game and to believe the truth.
-func (p *person) check() {
-	for range 8 {
-		time.Sleep(10 * time.Minute)
-		status := p.status().Board
-		if !status.Fault.Stands() {
-			break
-		}
-		p.tell("asked", status.Fault.Kind, status.Asks)
-		p.questions++
-		p.answer(status)
-		time.Sleep(2 * time.Second)
-		if err := p.games.Resume(p.t.Context(), status.Fault.Number); err != nil {
-			require.ErrorAs(p.t, err, &board.Fault{}, "only the next question may refuse it")
-		} else if !status.Fault.Sensed && status.Fault.Kind != board.HelpNeeded {
-			p.mayInterrupt(10 * time.Second)
-		}
-	}
-	require.Equal(p.t, p.game.String(), p.status().Game.Moves.String())
-	require.False(p.t, p.desk.State().MagnetOn)
-	p.requireTruthIsBelieved()
-}
-
-func (p *person) answer(status board.Status) {
-	if doubt := status.Fault.Doubt; doubt != nil {
-		p.desk.Place(p.dropped, physical.OffTable)
-		p.pause()
-		if doubt.To != physical.OffTable {
-			p.desk.Put(p.dropped, doubt.To)
-		}
-		return
-	}
-	for _, ask := range status.Asks {
-		p.desk.Lift(ask.At)
-	}
-	for _, ask := range status.Asks {
-		if p.pause(); ask.Piece != physical.NoPiece {
-			piece := p.fetch(ask.Piece)
-			require.NotEqual(p.t, -1, piece, "there is no %s to be had", ask.Piece.Name())
-			p.desk.Put(piece, ask.At)
-		}
-	}
-}
-
-func (b *table) pieceNear(at physical.Point) physical.Piece {
-	if i := b.desk.PieceAt(at); i >= 0 {
-		return b.desk.State().Pieces[i].Piece
-	}
-	return physical.NoPiece
-}
-
-// requireTruthIsBelieved requires each place to be as the record has it, or as the board admits that it may be.
-func (b *table) requireTruthIsBelieved() {
-	b.t.Helper()
-	status, table := b.status().Board, b.desk.State()
-	require.Empty(b.t, table.Accidents)
-	require.Equal(b.t, board.AtRest, status.State, "%+v", status.Fault)
-	require.Empty(b.t, status.Stuck)
-	for _, at := range b.machine.Places() {
-		truth, guess := b.pieceNear(at), status.Layout.PieceAt(at)
-		if i := slices.IndexFunc(status.Unsure, func(u board.Unsure) bool { return u.At == at }); i >= 0 {
-			require.True(b.t, status.Unsure[i].May.Has(truth), "%s holds %q, and may hold %q", b.machine.Describe(at), truth, status.Unsure[i].May)
-		} else if require.Equal(b.t, truth.String(), status.Layout.PieceOn(at).String(), b.machine.Describe(at)); guess >= 0 && !status.Layout.Loose(guess) {
-			require.True(b.t, table.Pieces[b.desk.PieceAt(at)].At.Same(at), "%s is off centre", b.machine.Describe(at))
-		}
-	}
 }

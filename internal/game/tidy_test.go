@@ -41,6 +41,7 @@ func afterTidying(t *testing.T, test func(*table)) {
 }
 
 func TestAPositionThatIsAskedForAfterTidyingIsSetUp(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"d2d4", "e2e4 e7e5 g1f3"} {
 		afterTidying(t, func(b *table) {
 			b.start(moves(t, text).Position().FEN(), twoPeople)
@@ -52,6 +53,7 @@ func TestAPositionThatIsAskedForAfterTidyingIsSetUp(t *testing.T) {
 }
 
 func TestAGUIsGameAfterTidyingIsSetUp(t *testing.T) {
+	t.Parallel()
 	afterTidying(t, func(b *table) {
 		p := b.join()
 		p.Follow(moves(t, "d2d4"))
@@ -61,6 +63,7 @@ func TestAGUIsGameAfterTidyingIsSetUp(t *testing.T) {
 }
 
 func TestTidyingIsNoticedAtTheFirstReading(t *testing.T) {
+	t.Parallel()
 	onChangedTable(t, "lanes", filepath.Join(t.TempDir(), "journal"), withSensors, func(b *table) {
 		b.playByHand("e4")
 		b.close()
@@ -75,6 +78,7 @@ func TestTidyingIsNoticedAtTheFirstReading(t *testing.T) {
 }
 
 func TestAGUIThatAwaitsAMoveKeepsItsGameThroughTidying(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		p, g := b.join(), moves(t, "e2e4 e7e5")
 		p.Follow(g)
@@ -88,6 +92,7 @@ func TestAGUIThatAwaitsAMoveKeepsItsGameThroughTidying(t *testing.T) {
 }
 
 func TestAGUIsGameThatIsTidiedAwayIsNotSetUpAgain(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		b.join().Follow(moves(t, "e2e4 e7e5"))
 		drags := b.requireShows("e2e4 e7e5")
@@ -97,6 +102,7 @@ func TestAGUIsGameThatIsTidiedAwayIsNotSetUpAgain(t *testing.T) {
 }
 
 func TestAGUIsGameIsTidiedAwayWithMovesStillToShow(t *testing.T) {
+	t.Parallel()
 	const text = "e2e4 e7e5 g1f3 b8c6"
 	for _, rests := range []bool{true, false} {
 		onSensedTable(t, "lanes", func(b *table) {
@@ -123,6 +129,7 @@ func TestAGUIsGameIsTidiedAwayWithMovesStillToShow(t *testing.T) {
 }
 
 func TestAGUIsGameThatGoesOnAfterTidyingIsSetUp(t *testing.T) {
+	t.Parallel()
 	for _, overnight := range []bool{false, true} {
 		onChangedTable(t, "lanes", filepath.Join(t.TempDir(), "journal"), withSensors, func(b *table) {
 			p := b.join()
@@ -146,6 +153,7 @@ func TestAGUIsGameThatGoesOnAfterTidyingIsSetUp(t *testing.T) {
 }
 
 func TestAnAssumedPositionWaitsForItsPieces(t *testing.T) {
+	t.Parallel()
 	onSensedTable(t, "lanes", func(b *table) {
 		require.NoError(t, b.games.Assume(b.t.Context(), moves(t, "e2e4").Position()))
 		time.Sleep(time.Minute)
@@ -156,6 +164,7 @@ func TestAnAssumedPositionWaitsForItsPieces(t *testing.T) {
 }
 
 func TestAFirstMoveMayFollowTidyingAtOnce(t *testing.T) {
+	t.Parallel()
 	for _, turned := range []bool{false, true} {
 		for _, pause := range []time.Duration{100 * time.Millisecond, 1100 * time.Millisecond} {
 			onSensedTable(t, "lanes", func(b *table) {
