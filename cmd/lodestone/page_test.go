@@ -299,5 +299,7 @@ func TestMovesByHandOnSimulatedSensors(t *testing.T) {
 		b.await("#moves", "e4c5")
 		b.shoot("turned")
 		assert.Contains(t, u.must("status"), "board RNBKQBNR/PPP1PPPP/8/3P4/5p2/8/ppppp1pp/rnbkqbnr")
+		b.click("#by-hand")
+		b.await("#confirm", "turned round as before")
 	})
 }

@@ -64,7 +64,8 @@ button("#resume").onclick = () => send("resume", { fault: faultOnShow });
 
 /** @type {() => Promise<void>} */
 async function assume() {
-  const explanation = "Each spare must be on its own slot, and every other slot empty. The board takes your word for it.";
+  const facing = state?.game.turned ? "They must be turned round as before, with Black where White usually stands. " : "";
+  const explanation = `${facing}Each spare must be on its own slot, and every other slot empty. The board takes your word for it.`;
   const loss = state?.game.locked ? "This takes the board from the GUI, whose game is kept." : state?.game.inProgress ? keptUnfinished : "";
   if (await confirm("Are the pieces in the start position?", `${explanation} ${loss}`, "Yes, they are")) await send("assume");
 }
