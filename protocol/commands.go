@@ -75,8 +75,6 @@ func (c *conversation) dispatch(line input) {
 	switch {
 	case err != nil && name == "position":
 		c.game = nil
-	case err != nil && line.text == "quit": // the input cannot be read
-		_ = c.quit("")
 	case err != nil, name == "", name[0] == '#':
 	default:
 		if lookUp(name).usage != "" {

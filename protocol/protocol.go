@@ -124,10 +124,8 @@ func read(ctx context.Context, in io.Reader) <-chan input {
 	go func() {
 		for lines := textfile.NewLines(textfile.NewReader(in), rules.LongestGameBytes); ; {
 			text, err := lines.Next()
-			if errors.Is(err, io.EOF) {
+			if err != nil && !errors.Is(err, textfile.ErrTooLong) {
 				text, err = "quit", nil
-			} else if err != nil && !errors.Is(err, textfile.ErrTooLong) {
-				text = "quit"
 			}
 			select {
 			case inputs <- input{text, err, time.Now()}:

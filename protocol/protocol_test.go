@@ -202,10 +202,3 @@ func TestAMoveMayBeTypedInCapitals(t *testing.T) {
 		assert.Equal(t, []string{"move e2e4 pawn", "move g8f6 knight"}, g.send("move E4", "move NF6"))
 	})
 }
-
-func TestInputThatCannotBeReadEndsWithItsCause(t *testing.T) {
-	var heard log
-	options := protocol.Options{Board: &fakeBoard{engine: "builtin"}, Home: t.TempDir()}
-	protocol.Run(t.Context(), strings.NewReader("u\x00c\x00i\x00\n\x00"), &heard, options)
-	assert.Regexp(t, "^info string error: .*UTF-16[^\n]*$", strings.Join(heard.take(), "\n"))
-}

@@ -2,7 +2,8 @@
 package textfile
 
 import (
-	"errors"
+	"bufio"
+	"bytes"
 	"io"
 	"unicode"
 	"unicode/utf8"
@@ -13,21 +14,31 @@ import (
 	"golang.org/x/text/transform"
 )
 
-var errNUL = errors.New("it begins with a NUL byte, as UTF-16 with no byte order mark does: save it as UTF-8")
-
 // NewReader returns the text as UTF-8 with LF line ends, plain spaces and no byte order marks. The source may be
-// UTF-16 with its mark, or UTF-8 and Windows-1252 (which includes Latin-1) in any mixture, as a joined database is.
+// UTF-16, or UTF-8 and Windows-1252 (which includes Latin-1) in any mixture, as a joined database is.
 //
 // It waits for the first three bytes. After that a line can be read as soon as it has arrived.
 func NewReader(source io.Reader) io.Reader {
+	buffered, unmarked := bufio.NewReader(source), transform.Transformer(transform.Nop)
+	head, err := buffered.Peek(2)
+	if zero := bytes.IndexByte(head, 0); zero >= 0 && head[0] != head[len(head)-1] { // x/text knows UTF-16 only by its mark
+		unmarked = utf.UTF16(utf.Endianness(zero == 1), utf.IgnoreBOM).NewDecoder()
+	} else if len(head) == 0 {
+		return failed{err}
+	}
 	notUTF8 := runes.Predicate(func(r rune) bool { return r == utf8.RuneError })
-	return transform.NewReader(source, transform.Chain(
-		utf.BOMOverride(transform.Nop),
+	return transform.NewReader(buffered, transform.Chain(
+		utf.BOMOverride(unmarked),
 		runes.If(notUTF8, windows1252{}, runes.Remove(runes.Predicate(isInvisible))),
 		runes.Map(plainSpace),
 		&lineEnds{},
 	))
 }
+
+// failed repeats an error, since a terminal reports the end of its input only once.
+type failed struct{ err error }
+
+func (f failed) Read([]byte) (int, error) { return 0, f.err }
 
 // windows1252 leaves alone a U+FFFD that the text really holds, which runes.If takes for a byte that is not UTF-8.
 type windows1252 struct{ transform.NopResetter }
@@ -55,10 +66,7 @@ func plainSpace(r rune) rune {
 }
 
 // lineEnds turns CRLF and CR into LF, and does not wait to see which of them a CR is.
-type lineEnds struct {
-	last  byte
-	count int64
-}
+type lineEnds struct{ last byte }
 
 func (t *lineEnds) Reset() { *t = lineEnds{} }
 
@@ -66,8 +74,6 @@ func (t *lineEnds) Transform(dst, src []byte, _ bool) (written, read int, err er
 	out := dst[:0]
 	for i, c := range src {
 		switch {
-		case c == 0 && t.count < 2:
-			return 0, 0, errNUL
 		case len(out) == len(dst):
 			return len(out), i, transform.ErrShortDst
 		case c == '\r':
@@ -75,7 +81,7 @@ func (t *lineEnds) Transform(dst, src []byte, _ bool) (written, read int, err er
 		case c != '\n' || t.last != '\r':
 			out = append(out, c)
 		}
-		t.last, t.count = c, t.count+1
+		t.last = c
 	}
 	return len(out), len(src), nil
 }

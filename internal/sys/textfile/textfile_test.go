@@ -15,13 +15,15 @@ import (
 
 func TestEveryWayOfSavingGivesTheSameText(t *testing.T) {
 	for name, saved := range map[string]string{
-		"UTF-8":                 "Ré ti\n\n½\n",
-		"BOM and CRLF":          "\ufeffRé ti\r\n\r\n½\r\n",
-		"CR":                    "Ré ti\r\r½\r",
-		"Latin-1":               "R\xe9\xa0ti\n\n\xbd\n",
-		"joined from two files": "R\xe9\tti\n\n\ufeff½\n\x1a",
-		"UTF-16LE":              "\xff\xfeR\x00\xe9\x00 \x00t\x00i\x00\r\x00\n\x00\n\x00\xbd\x00\n\x00",
-		"UTF-16BE":              "\xfe\xff\x00R\x00\xe9\x00 \x00t\x00i\x00\n\x00\n\x00\xbd\x00\n",
+		"UTF-8":                  "Ré ti\n\n½\n",
+		"BOM and CRLF":           "\ufeffRé ti\r\n\r\n½\r\n",
+		"CR":                     "Ré ti\r\r½\r",
+		"Latin-1":                "R\xe9\xa0ti\n\n\xbd\n",
+		"joined from two files":  "R\xe9\tti\n\n\ufeff½\n\x1a",
+		"UTF-16LE":               "\xff\xfeR\x00\xe9\x00 \x00t\x00i\x00\r\x00\n\x00\n\x00\xbd\x00\n\x00",
+		"UTF-16BE":               "\xfe\xff\x00R\x00\xe9\x00 \x00t\x00i\x00\n\x00\n\x00\xbd\x00\n",
+		"UTF-16LE without a BOM": "R\x00\xe9\x00 \x00t\x00i\x00\n\x00\n\x00\xbd\x00\n\x00",
+		"UTF-16BE without a BOM": "\x00R\x00\xe9\x00 \x00t\x00i\x00\n\x00\n\x00\xbd\x00\n",
 	} {
 		for _, source := range []io.Reader{strings.NewReader(saved), iotest.OneByteReader(strings.NewReader(saved))} {
 			text, err := io.ReadAll(textfile.NewReader(source))
@@ -69,13 +71,6 @@ func TestAnAccentIsReadWhereverItComes(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, before+want, string(text), offset)
 		}
-	}
-}
-
-func TestUTF16WithNoMarkIsNamed(t *testing.T) {
-	for _, saved := range []string{"e\x004\x00", "\x00e\x004"} {
-		_, err := io.ReadAll(textfile.NewReader(iotest.OneByteReader(strings.NewReader(saved))))
-		assert.ErrorContains(t, err, "UTF-16")
 	}
 }
 
