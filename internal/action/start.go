@@ -65,10 +65,7 @@ func start(c Call, b GameBody) error {
 	if err != nil {
 		return err
 	}
-	if c.Client != nil {
-		return c.Client.Start(from, setup)
-	}
-	return c.Games.Start(from, setup)
+	return c.Games.Start(from, setup, c.session())
 }
 
 func playOn(c Call, b GameBody) error {

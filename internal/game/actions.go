@@ -10,10 +10,9 @@ import (
 	"lodestone/physical"
 )
 
-// Start begins a game from a position, and has the gantry set that up. It takes the board from any other game.
-func (m *Manager) Start(from rules.Position, setup Setup) error { return m.start(from, setup, nil) }
-
-func (m *Manager) start(from rules.Position, setup Setup, client *Session) error {
+// Start begins a game from a position, and has the gantry set that up. It takes the board from any other game. The
+// client, which may be nil, attends it.
+func (m *Manager) Start(from rules.Position, setup Setup, client *Session) error {
 	if err := setup.Check(); err != nil {
 		return err
 	}

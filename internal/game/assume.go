@@ -32,7 +32,7 @@ func (m *Manager) Assume(ctx context.Context, position rules.Position) error {
 			t.SetMoves(g.Moves, false)
 			t.display = display{turned: g.Turned} // on the person's word
 		}
-		if t.wanted(t.BoardStatus()) != g.placement(g.Moves.Position()) {
+		if t.boardTarget(t.BoardStatus()) != g.placement(g.Moves.Position()) {
 			t.Show()
 		}
 		return nil

@@ -14,7 +14,7 @@ type EventKind string
 // The kinds of event, and the fields that each sets.
 const (
 	Began        EventKind = "began"    // a game, which stands at Step
-	Moved        EventKind = "move"     // the last move of Step has been decided, and may give Check
+	Moved        EventKind = "move"     // the last move of Step has been decided
 	TookBack     EventKind = "takeback" // the game is back at Step
 	Skipped      EventKind = "skipped"  // it has jumped to Step
 	Rejected     EventKind = "rejected" // Err has why a text that was entered is no legal move
@@ -39,7 +39,6 @@ type Event struct {
 	Left  [2]time.Duration // on each side's clock
 
 	Step   *rules.Game
-	Check  bool
 	Side   physical.Colour
 	Board  board.Event
 	Fault  board.Fault
@@ -49,11 +48,6 @@ type Event struct {
 	News   any // of a mode's own kind. A fmt.Stringer is printed by the commands
 
 	client *Session // that asked for the job which it concerns
-}
-
-// MoveEvent tells of the last move of a step.
-func MoveEvent(step *rules.Game) Event {
-	return Event{Kind: Moved, Step: step, Check: step.Position().InCheck()}
 }
 
 // Publish tells of something that has happened in the game in hand.

@@ -43,9 +43,9 @@ type House struct {
 
 // What a client is told when the pieces replace its game.
 var (
-	errTidied  = errors.New("the pieces were put in the start position, so a new game has begun")
-	errKings   = errors.New("the kings were put in the centre, so a new game has begun")
-	errClaimed = errors.New("a king was held up to choose a side, so a new game has begun")
+	errTidied     = errors.New("the pieces were put in the start position, so a new game has begun")
+	errKings      = errors.New("the kings were put in the centre, so a new game has begun")
+	errSideChosen = errors.New("a king was held up to choose a side, so a new game has begun")
 )
 
 // doublePressTime is too soon after a press of the button for a person to have heard another question.
@@ -114,16 +114,16 @@ func (t *Table) handleHold(hold gesture.Hold, filled gesture.Squares, standing p
 	case string(pieces) == "Kk":
 		t.sayYes(Yes{MidMove: midMove}, hold.Began, s.Board.Fault)
 	case unbegun && (string(pieces) == "k" || string(pieces) == "kq" || string(pieces) == "KQ"):
-		t.claim(pieces[0].Colour(), len(pieces) == 2, filled, atOdds)
+		t.chooseSide(pieces[0].Colour(), len(pieces) == 2, filled, atOdds)
 	case len(pieces) == 1 && pieces[0] == physical.NewPiece(position.Turn().Other(), physical.King) && !midMove && t.reader.live && g.ToMove().IsPerson():
 		t.Publish(Event{Kind: Gestured, News: Help{}})
 	}
 }
 
-// claim begins a game against the engine for a person who has chosen a side.
-func (t *Table) claim(side physical.Colour, turn bool, filled gesture.Squares, atOdds bool) {
+// chooseSide begins a game against the engine for a person who has chosen a side.
+func (t *Table) chooseSide(side physical.Colour, turn bool, filled gesture.Squares, atOdds bool) {
 	g := &t.Game
-	setup := Setup{Players: Both(player.Engine), Clock: g.House.Clock, Turned: g.Turned, cause: errClaimed}
+	setup := Setup{Players: Both(player.Engine), Clock: g.House.Clock, Turned: g.Turned, cause: errSideChosen}
 	if setup.Players[side] = player.Hand; turn {
 		setup.Turned = side == physical.Black
 	}
@@ -149,8 +149,8 @@ func (t *Table) showFrom(standing physical.Placement) {
 	}
 }
 
-// chooses reports whether a move that is not legal is the white queen's choice from the menu.
-func (t *Table) chooses(move rules.Move) bool {
+// isMenuChoice reports whether a move that is not legal is the white queen's choice from the menu.
+func (t *Table) isMenuChoice(move rules.Move) bool {
 	return t.Game.atStart() && physical.StartPlacement()[move.From] == 'Q' && t.Policy().open()
 }
 

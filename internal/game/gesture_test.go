@@ -90,7 +90,7 @@ func TestAClientIsToldThatThePiecesReplacedItsGame(t *testing.T) {
 	} {
 		onSensedTable(t, "lanes", func(b *table) {
 			p := b.join()
-			require.NoError(t, p.Start(moves(t, "").Position(), players(player.Hand, player.Hand)))
+			require.NoError(t, b.games.Start(moves(t, "").Position(), players(player.Hand, player.Hand), p.Session))
 			b.rest()
 			act(b)
 			time.Sleep(time.Minute)

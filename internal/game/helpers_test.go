@@ -228,7 +228,7 @@ func (b *table) start(fen string, setup game.Setup) {
 	b.t.Helper()
 	from, err := rules.ParseSetup(fen)
 	require.NoError(b.t, err)
-	require.NoError(b.t, b.games.Start(from, setup))
+	require.NoError(b.t, b.games.Start(from, setup, nil))
 }
 
 func (b *table) at(square string) physical.Point {

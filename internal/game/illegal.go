@@ -18,7 +18,7 @@ func (t *Table) rejectIllegal(e recognise.Illegal) {
 	// Where nobody plays by hand, the move may be one that the person is about to enter elsewhere. After the game, they
 	// may be tidying up.
 	illegal.PutBack = e.Plain && t.reader.options.ByHand != [2]bool{} && !g.Result.Over() && !t.Config.PersonDrags()
-	chooses := e.Plain && t.chooses(move)
+	chooses := e.Plain && t.isMenuChoice(move)
 	if chooses {
 		t.Publish(Event{Kind: Gestured, News: Choose{e.To}})
 		if !illegal.PutBack {

@@ -121,7 +121,7 @@ func TestASubscriberHearsGameAfterGame(t *testing.T) {
 			switch e.Kind {
 			case game.BoardDid, game.Replaced, coach.OpeningNamed:
 			case game.Moved:
-				heard = append(heard, e.Step.Last().String()+map[bool]string{true: "+"}[e.Check])
+				heard = append(heard, e.Step.Last().String()+map[bool]string{true: "+"}[e.Step.Position().InCheck()])
 			case game.TimeShort:
 				heard = append(heard, fmt.Sprint(e.Side, " ", e.Left[e.Side]))
 			default:

@@ -87,7 +87,7 @@ func (t *Table) Play(move Move) error {
 // Carry has the board make or record the last move of a step, and publishes it.
 func (t *Table) Carry(step *rules.Game, client *Session, byHand bool) {
 	t.Board.Add(t.MoveJob(step, client, byHand))
-	t.Publish(MoveEvent(step))
+	t.Publish(Event{Kind: Moved, Step: step})
 }
 
 // PutBack turns a legal move down: the game stays as it is, and the gantry undoes whatever a hand has done.

@@ -67,7 +67,7 @@ func TestThePiecesAreSetUpBeforeASeekWhichKeepsTheBoard(t *testing.T) {
 		assert.Equal(t, board.AtRest, status.Board.State)
 		assert.Equal(t, rules.Start().FEN(), status.FEN)
 		assert.ErrorIs(t, o.games.Enter(o.t.Context(), "e4"), remote.ErrSeeking)
-		assert.ErrorIs(t, o.games.Start(rules.Start(), game.Setup{}), remote.ErrSeeking)
+		assert.ErrorIs(t, o.games.Start(rules.Start(), game.Setup{}, nil), remote.ErrSeeking)
 		assert.ErrorIs(t, o.bridge.Start(seek), remote.ErrSeeking)
 
 		o.act("leave")
@@ -211,7 +211,7 @@ func TestNothingElseChangesAGameOnLichess(t *testing.T) {
 		g := o.joinNew(fake.GameOptions{}, lichess.Request{})
 		o.exchange(g, "e2e4 e7e5")
 		for what, err := range map[string]error{
-			"start": o.games.Start(rules.Start(), game.Setup{}), "swap": local.Swap(o.games), "watch": local.Watch(o.games),
+			"start": o.games.Start(rules.Start(), game.Setup{}, nil), "swap": local.Swap(o.games), "watch": local.Watch(o.games),
 			"play on": local.PlayOn(o.games, players(player.Engine, player.Page)), "demo": local.StartDemo(o.games), "step": replay.Step(o.games, 1),
 			"replay": replay.Start(o.games, replay.Replay{Script: moves(t, "a2a3")}, 0), "assume": o.games.Assume(o.t.Context(), rules.Start()),
 			"tv": o.bridge.Do(o.t.Context(), lichess.Request{Kind: lichess.TV}), "sign out": o.bridge.SignOut(o.t.Context()),

@@ -20,14 +20,14 @@ import (
 // crash can come between two writes, a full disk can fail one, and a backup can bring an old one back.
 func (t *Table) restore() {
 	status := t.BoardStatus()
-	standing := t.wanted(status)
+	standing := t.boardTarget(status)
 	if t.Saved != "" && !t.Passive {
 		t.archive.Archive.Sweep()
 	}
 	var err error
 	if t.Game, err = ReadSaved(t.Saved, t.modes...); err != nil {
 		t.Game = Game{}
-		if why := t.unreadable(err); why == nil || !t.takeUpStanding(standing) {
+		if why := t.setAsideSaved(err); why == nil || !t.takeUpStanding(standing) {
 			t.beginFrom(standing, why)
 		}
 		return
@@ -58,8 +58,8 @@ func (t *Table) restore() {
 	}
 }
 
-// wanted returns the placement that the board has, or is on its way to.
-func (t *Table) wanted(status board.Status) physical.Placement {
+// boardTarget returns the placement that the board has, or is on its way to.
+func (t *Table) boardTarget(status board.Status) physical.Placement {
 	if status.Want != nil {
 		return *status.Want
 	}
@@ -104,8 +104,8 @@ func (t *Table) takeUpStanding(standing physical.Placement) bool {
 	return true
 }
 
-// unreadable sets a saved game aside, and returns what to say of it. There is nothing to say if there never was one.
-func (t *Table) unreadable(err error) error {
+// setAsideSaved copies an unreadable saved game aside, and returns what to say of it. There is nothing to say if there never was one.
+func (t *Table) setAsideSaved(err error) error {
 	if t.Saved == "" || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

@@ -57,7 +57,7 @@ func (t *Table) saveGame() {
 	}
 	t.Game.Clock.read()
 	s := t.Game.saved()
-	s.State, s.Board = t.mode().Save(&t.Game), t.wanted(t.BoardStatus()).String()
+	s.State, s.Board = t.mode().Save(&t.Game), t.boardTarget(t.BoardStatus()).String()
 	text, err := json.MarshalIndent(s, "", "\t")
 	if err == nil {
 		err = atomicfile.Write(t.Saved, append(text, '\n'))

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"lodestone/internal/board"
-	"lodestone/internal/chess/rules"
 	"lodestone/pathing"
 	"lodestone/physical"
 )
@@ -76,9 +75,6 @@ func (s *Session) Tell(e Event) {
 	default:
 	}
 }
-
-// Start is the manager's, and the client attends the game.
-func (s *Session) Start(from rules.Position, setup Setup) error { return s.Games.start(from, setup, s) }
 
 // Attend has the client told of what happens from now on in the game in hand.
 func (s *Session) Attend() { s.Games.Update(func(t *Table) { t.Admit(s) }) }

@@ -32,12 +32,6 @@ var (
 	escapeIn    = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 )
 
-// Write writes a game in the export format, with a blank line after it. The result is "1-0", "0-1", "1/2-1/2", or "*"
-// or nothing for a game that goes on. The tags Result, SetUp and FEN come from the game, whatever is given.
-func Write(w io.Writer, tags []Tag, game *rules.Game, result string) error {
-	return WriteAnnotated(w, tags, game, result, nil)
-}
-
 // Annotation is what is said of one move. Any part may be empty.
 type Annotation struct {
 	Glyph     int // as in $2
@@ -45,8 +39,10 @@ type Annotation struct {
 	Variation []rules.Move // legal moves, the first of them in place of the one played
 }
 
-// WriteAnnotated is like Write, with an annotation for each of the game's first moves.
-func WriteAnnotated(w io.Writer, tags []Tag, game *rules.Game, result string, annotations []Annotation) error {
+// Write writes a game in the export format, with a blank line after it. The result is "1-0", "0-1", "1/2-1/2", or "*"
+// or nothing for a game that goes on. The tags Result, SetUp and FEN come from the game, whatever is given. Any
+// annotations are of its first moves.
+func Write(w io.Writer, tags []Tag, game *rules.Game, result string, annotations ...Annotation) error {
 	result = cmp.Or(result, "*")
 	if !slices.Contains([]string{"1-0", "0-1", "1/2-1/2", "*"}, result) {
 		return fmt.Errorf("%.20q is not a result", result)

@@ -58,6 +58,6 @@ func TestACommentStaysAComment(t *testing.T) {
 	game, err := rules.ParseGame("startpos moves e2e4 e7e5", nil)
 	require.NoError(t, err)
 	var text strings.Builder
-	require.NoError(t, pgn.WriteAnnotated(&text, nil, game, "", []pgn.Annotation{{Comment: "[%clk 0:01:00] } 1. d4\n"}}))
+	require.NoError(t, pgn.Write(&text, nil, game, "", pgn.Annotation{Comment: "[%clk 0:01:00] } 1. d4\n"}))
 	assert.Contains(t, text.String(), "1. e4 { [%clk 0:01:00] ) 1. d4 } 1... e5 *")
 }

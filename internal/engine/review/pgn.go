@@ -33,7 +33,7 @@ func (r *Review) WritePGN(w io.Writer, tags map[string]string) error {
 	for _, m := range r.Moves {
 		annotations = append(annotations, pgn.Annotation{Glyph: glyphs[m.Judgement], Comment: m.comment(), Variation: m.Better})
 	}
-	return pgn.WriteAnnotated(w, all, r.Game, result, annotations)
+	return pgn.Write(w, all, r.Game, result, annotations...)
 }
 
 func (m Move) comment() (text string) {

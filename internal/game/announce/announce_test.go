@@ -99,7 +99,7 @@ func TestPiecesAreHandedBackForANewGame(t *testing.T) {
 			taken[square] = r.desk.PieceAt(r.at(square))
 		}
 		r.begin("rnbqkbnr/5ppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", game.Setup{})
-		require.NoError(r.t, r.games.Start(rules.Start(), game.Setup{Players: [2]player.Kind{player.Hand, player.Engine}}))
+		require.NoError(r.t, r.games.Start(rules.Start(), game.Setup{Players: [2]player.Kind{player.Hand, player.Engine}}, nil))
 		said := r.hears(15*time.Second, "game: New game. You play white, at level 1.", "ask: Please put back five black pieces, as at the start of a game. Or begin as it stands, to give odds.")
 		for _, square := range said[1].Squares {
 			r.put(taken[square], square)
@@ -132,7 +132,7 @@ func TestAHaltSaysHowItEnds(t *testing.T) {
 
 func TestShortTimeAndAFallenFlagAreTold(t *testing.T) {
 	inRoom(t, "lanes", func(r *room) {
-		require.NoError(r.t, r.games.Start(rules.Start(), game.Setup{Players: game.Both(player.Hand), Clock: game.TimeControl{Base: 2 * time.Minute}}))
+		require.NoError(r.t, r.games.Start(rules.Start(), game.Setup{Players: game.Both(player.Hand), Clock: game.TimeControl{Base: 2 * time.Minute}}, nil))
 		time.Sleep(5 * time.Second)
 		r.carry("e2", "e4")
 		time.Sleep(5 * time.Second)
@@ -152,7 +152,7 @@ func TestAModeIsSpokenWithoutBeingNamed(t *testing.T) {
 		assert.Equal(r.t, []string{"g1"}, r.hears(time.Minute, "hint: Try knight f3.")[0].Squares)
 		publish("drill", game.Speech{Text: "Make a move.", Stands: func(s game.Status) bool { return s.Ply == 0 }})
 		r.hears(30*time.Second, "ask: Make a move.", "ask: Make a move.")
-		require.NoError(r.t, r.games.Start(rules.Start(), game.Setup{Players: game.Both(player.Page)}))
+		require.NoError(r.t, r.games.Start(rules.Start(), game.Setup{Players: game.Both(player.Page)}, nil))
 		r.listen(time.Second)
 		require.NoError(r.t, r.games.Enter(r.t.Context(), "e4"))
 		assert.NotContains(r.t, lines(r.listen(time.Hour)), "ask: Make a move.")

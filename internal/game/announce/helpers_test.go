@@ -136,6 +136,6 @@ func (r *room) begin(fen string, setup game.Setup) []Announcement {
 	if setup.Players[0] == "" {
 		setup.Players = game.Both(player.Hand)
 	}
-	require.NoError(r.t, r.games.Start(position, setup))
+	require.NoError(r.t, r.games.Start(position, setup, nil))
 	return r.listen(10 * time.Minute)
 }

@@ -26,7 +26,7 @@ func withVoice(t *testing.T, amount config.Amount, say func(*room, context.Conte
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		r, magnet, reports := openRoom(t, "lanes"), new(atomic.Bool), new(atomic.Int32)
-		require.NoError(t, r.games.Start(rules.Start(), game.Setup{Players: game.Both(player.Page)}))
+		require.NoError(t, r.games.Start(rules.Start(), game.Setup{Players: game.Both(player.Page)}, nil))
 		r.announcer = newAnnouncer(Options{Games: r.games, Log: noLog, OtherMagnet: magnet.Load, Report: func(string) { reports.Add(1) }})
 		r.announcer.add("the voice", amount, func(ctx context.Context, a Announcement) error { return say(r, ctx, a) })
 		r.announcer.run()

@@ -120,7 +120,7 @@ func turn(s game.Status) []Announcement {
 func moved(g *game.Game, e game.Event) []Announcement {
 	move, after := e.Step.Last(), e.Step.Position()
 	text := spokenMove(e.Step.At(e.Step.Ply()-1).Position(), move)
-	if !e.Check {
+	if !after.InCheck() {
 		return []Announcement{about(g, Move, text, move.From, move.To)}
 	}
 	check := about(g, Check, "check", after.King(after.Turn()))

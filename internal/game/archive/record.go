@@ -117,7 +117,7 @@ func (r Record) text() ([]byte, error) {
 	}
 	tags = slices.Concat(tags, r.Tags, []pgn.Tag{{Name: idTag, Value: r.ID}, {Name: sumTag, Value: unsummed}})
 	var text bytes.Buffer
-	err := pgn.WriteAnnotated(&text, tags, r.Moves, r.Result, annotations)
+	err := pgn.Write(&text, tags, r.Moves, r.Result, annotations...)
 	return bytes.Replace(text.Bytes(), sumLine(unsummed), sumLine(checksum(text.Bytes())), 1), err
 }
 

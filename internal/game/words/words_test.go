@@ -55,7 +55,7 @@ func TestWhatACommandPrintsOfAnEvent(t *testing.T) {
 		text  string
 		wrong bool
 	}{
-		{game.MoveEvent(step), "move e2e4", false},
+		{game.Event{Kind: game.Moved, Step: step}, "move e2e4", false},
 		{game.Event{Kind: game.Replaced}, game.ErrTaken.Error(), true},
 		{game.Event{Kind: game.TimeShort}, "", false},
 		{game.Event{Kind: "a mode's own", News: time.Second}, "1s", false},

@@ -55,7 +55,7 @@ func TestTheGameAnswersWhileARoundIsPlanned(t *testing.T) {
 		whilePlanning = b.holdPlanning()
 		go func() { done <- puzzles.Skip(b.games) }()
 		whilePlanning(func() {
-			require.NoError(b.t, b.games.Start(rules.Start(), game.Setup{Players: game.Both(player.Page)}))
+			require.NoError(b.t, b.games.Start(rules.Start(), game.Setup{Players: game.Both(player.Page)}, nil))
 		})
 		assert.ErrorContains(b.t, <-done, "has moved on")
 		assert.Empty(b.t, b.heard(), "the new game is neither replaced nor ended")

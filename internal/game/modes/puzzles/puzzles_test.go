@@ -70,7 +70,7 @@ func TestTheSolverKeepsTheirSeat(t *testing.T) {
 		b.enter("Rb8")
 		assert.Contains(b.t, b.heard()[2], "no more such puzzles")
 
-		require.NoError(b.t, b.games.Start(rules.Start(), game.Setup{Players: [2]player.Kind{player.Page, player.Hand}}))
+		require.NoError(b.t, b.games.Start(rules.Start(), game.Setup{Players: [2]player.Kind{player.Page, player.Hand}}, nil))
 		b.start(puzzles.Wish{Set: set, Rating: 900})
 		assert.Equal(b.t, "puzzle back 4r1k1/4rppp/8/8/8/8/P4PPP/2R3K1 w - - 0 1", b.heard()[0])
 	})

@@ -160,7 +160,7 @@ func showSince(t *game.Table, was *rules.Game) {
 		if oneByOne {
 			t.Board.Add(t.MoveJob(step, nil, false))
 		}
-		t.Publish(game.MoveEvent(step))
+		t.Publish(game.Event{Kind: game.Moved, Step: step})
 	}
 	if !oneByOne {
 		t.Show()

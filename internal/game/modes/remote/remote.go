@@ -227,7 +227,7 @@ func Attend(client *game.Session) {
 			client.Tell(game.Event{Kind: OnlineNews, News: Change{Now: Of(&t.Game)}})
 		}
 		for _, step := range t.Game.Moves.Since(0) {
-			client.Tell(game.MoveEvent(step))
+			client.Tell(game.Event{Kind: game.Moved, Step: step})
 		}
 		t.Admit(client)
 	})
