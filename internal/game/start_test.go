@@ -1,6 +1,7 @@
 package game_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -126,6 +127,33 @@ func TestNothingWaitsForAnAssume(t *testing.T) {
 			assert.Equal(t, moves(t, shown).Position(), b.status().Game.Moves.Position(), name)
 		})
 	}
+}
+
+// promptedEngine plays each move that it is sent.
+type promptedEngine chan rules.Move
+
+func (e promptedEngine) Choose(ctx context.Context, _ player.Turn) (move rules.Move, ok bool) {
+	select {
+	case move, ok = <-e:
+	case <-ctx.Done():
+	}
+	return move, ok
+}
+
+func TestTheEngineDoesNotMoveWhileAnAssumeWaits(t *testing.T) {
+	t.Parallel()
+	onTable(t, "lanes", "", func(b *table) {
+		engine := make(promptedEngine)
+		b.games.SetEngine(engine)
+		b.start("startpos", twoPeople)
+		b.enter("a3")
+		b.start("startpos", players(player.Engine, player.Page))
+		drags := b.requireShows("")
+		done := b.assumeInTravel(moves(t, "d2d4").Position())
+		engine <- moves(t, "e2e4").Last()
+		require.NoError(t, <-done)
+		assert.Equal(t, drags, b.requireShows("d2d4"))
+	})
 }
 
 func TestATakebackSetsTheClocksBack(t *testing.T) {

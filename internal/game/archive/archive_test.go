@@ -54,12 +54,12 @@ func TestGamesThatBeginAtOnceEachGetANumber(t *testing.T) {
 }
 
 func TestASweepTakesNothingFromAWriter(t *testing.T) {
-	a := In(t.TempDir())
+	a, r := In(t.TempDir()), record(t, "", "e2e4")
 	var written atomic.Bool
 	go func() {
 		defer written.Store(true)
-		for id := range strings.SplitSeq("abcdefgh", "") {
-			_, err := a.Put(record(t, id, "e2e4"))
+		for r.ID = range strings.SplitSeq("abcdefgh", "") {
+			_, err := a.Put(r)
 			assert.NoError(t, err)
 		}
 	}()
