@@ -47,13 +47,17 @@ func (p *Position) promotes(m Move) bool {
 }
 
 // men returns the squares that each colour occupies.
-func (p *Position) men() (men [2]Squares) {
+func (p *Position) men() [2]Squares {
+	var all, black Squares
 	for square, piece := range &p.placement {
 		if piece != physical.NoPiece {
-			men[piece.Colour()] |= 1 << square
+			all |= 1 << square
+		}
+		if piece.Colour() == physical.Black {
+			black |= 1 << square
 		}
 	}
-	return men
+	return [2]Squares{physical.White: all &^ black, physical.Black: black}
 }
 
 // reach returns where the mover has a clear way to from a square, heedless of check and of castling.
