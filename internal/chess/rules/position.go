@@ -66,7 +66,7 @@ func (p Position) Mated() bool { return p.InCheck() && len(p.Moves()) == 0 }
 // Play returns the position after a move, or says why the move is illegal.
 func (p Position) Play(m Move) (Position, error) {
 	m = p.Resolve(m)
-	if !p.Allows(m) {
+	if !slices.Contains(p.Moves(), m) {
 		return p, p.whyIllegal(m)
 	}
 	next := p.After(m)
