@@ -42,9 +42,11 @@ func parseFEN(text string) (p Position, notes []string, err error) {
 	}
 	fields := [4]string{"", "w", "-", "-"}
 	counters := given[copy(fields[:], given):]
-	if p.placement, err = physical.ParsePlacement(strings.TrimSuffix(fields[0], "/")); err != nil {
+	placement, err := physical.ParsePlacement(strings.TrimSuffix(fields[0], "/"))
+	if err != nil {
 		return p, nil, err
 	}
+	p.putAll(placement)
 	if err := cmp.Or(p.parseTurn(fields[1]), p.checkKings()); err != nil { // what follows needs the kings
 		return p, nil, err
 	}

@@ -16,20 +16,19 @@ func (p Position) Allows(m Move) bool {
 	if namesPiece := m.Promotion != physical.Unknown; namesPiece != p.promotes(m) || m.Promotion == physical.Pawn || m.Promotion > physical.Queen {
 		return false
 	}
-	return p.reach(m.From, p.men()).Has(m.To) && !p.After(m).kingAttacked(p.turn)
+	return p.reach(m.From).Has(m.To) && !p.After(m).kingAttacked(p.turn)
 }
 
 // ExposesKing reports whether a move is illegal only because the mover's king would be in check after it.
 func (p Position) ExposesKing(m Move) bool {
-	return p.reach(m.From, p.men()).Has(m.To) && p.After(m).kingAttacked(p.turn)
+	return p.reach(m.From).Has(m.To) && p.After(m).kingAttacked(p.turn)
 }
 
 // Gains returns the legal captures and promotions, without en passant and underpromotion. It is many times quicker
 // than Moves, for a search that follows exchanges to their end.
 func (p Position) Gains() (moves []Move) {
-	men := p.men()
-	for from := range men[p.turn].All() {
-		for to := range (p.reach(from, men) & (men[p.turn.Other()] | backRanks)).All() {
+	for from := range p.men[p.turn].All() {
+		for to := range (p.reach(from) & (p.men[p.turn.Other()] | backRanks)).All() {
 			m := Move{From: from, To: to}
 			if p.promotes(m) {
 				m.Promotion = physical.Queen
@@ -46,23 +45,9 @@ func (p *Position) promotes(m Move) bool {
 	return p.placement[m.From].Kind() == physical.Pawn && backRanks.Has(m.To)
 }
 
-// men returns the squares that each colour occupies.
-func (p *Position) men() [2]Squares {
-	var all, black Squares
-	for square, piece := range &p.placement {
-		if piece != physical.NoPiece {
-			all |= 1 << square
-		}
-		if piece.Colour() == physical.Black {
-			black |= 1 << square
-		}
-	}
-	return [2]Squares{physical.White: all &^ black, physical.Black: black}
-}
-
 // reach returns where the mover has a clear way to from a square, heedless of check and of castling.
-func (p *Position) reach(from physical.Square, men [2]Squares) Squares {
-	own, victims, kind := men[p.turn], men[p.turn.Other()], p.placement[from].Kind()
+func (p *Position) reach(from physical.Square) Squares {
+	own, victims, kind := p.men[p.turn], p.men[p.turn.Other()], p.placement[from].Kind()
 	occupied := own | victims
 	attacked := Only(from).Attacks(p.turn, kind, occupied)
 	switch {
@@ -83,9 +68,9 @@ func (p *Position) reach(from physical.Square, men [2]Squares) Squares {
 // kingAttacked puts each kind of piece in the king's place, and sees whether it would attack one of its own kind.
 // The library tells of check only through a move's flags, which can be wrong.
 func (p Position) kingAttacked(colour physical.Colour) bool {
-	king, men := Only(p.King(colour)), p.men()
+	king, occupied := Only(p.King(colour)), p.men[0]|p.men[1]
 	for kind := physical.Pawn; kind <= physical.King; kind++ {
-		for from := range (king.Attacks(colour, kind, men[0]|men[1]) & men[colour.Other()]).All() {
+		for from := range (king.Attacks(colour, kind, occupied) & p.men[colour.Other()]).All() {
 			if p.placement[from].Kind() == kind {
 				return true
 			}

@@ -3,6 +3,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +14,7 @@ import (
 // Position is everything that decides which moves are legal, and the two move counters. The zero value is not valid.
 type Position struct {
 	placement physical.Placement
+	men       [2]Squares // that each colour occupies, as put keeps them
 	turn      physical.Colour
 	castling  uint8           // a bit for each of castles
 	enPassant physical.Square // 0 unless a pawn stands ready to capture there
@@ -22,7 +24,23 @@ type Position struct {
 
 // Start returns the position at the start of a game.
 func Start() Position {
-	return Position{placement: physical.StartPlacement(), castling: 1<<len(castles) - 1, fullMoves: 1}
+	p := Position{castling: 1<<len(castles) - 1, fullMoves: 1}
+	p.putAll(physical.StartPlacement())
+	return p
+}
+
+func (p *Position) putAll(placement physical.Placement) {
+	for square := range physical.Squares {
+		p.put(square, placement[square])
+	}
+}
+
+// put is the only way in which the placement changes.
+func (p *Position) put(square physical.Square, piece physical.Piece) {
+	p.men[p.placement[square].Colour()] &^= Only(square)
+	if p.placement[square] = piece; piece != physical.NoPiece {
+		p.men[piece.Colour()] |= Only(square)
+	}
 }
 
 // Placement returns the piece on each square.
@@ -37,7 +55,7 @@ func (p Position) King(colour physical.Colour) physical.Square {
 }
 
 // IsBare reports whether a side has only its king.
-func (p Position) IsBare(colour physical.Colour) bool { return p.men()[colour] == Only(p.King(colour)) }
+func (p Position) IsBare(colour physical.Colour) bool { return p.men[colour] == Only(p.King(colour)) }
 
 // HalfMoves returns the plies since the last capture or pawn move.
 func (p Position) HalfMoves() int { return int(p.halfMoves) }
@@ -109,14 +127,13 @@ func (p Position) After(m Move) Position {
 	if piece.Kind() == physical.Pawn || p.Captured(m) != physical.NoPiece {
 		p.halfMoves = 0
 	}
-	p.placement[p.victimSquare(m)] = physical.NoPiece
-	p.placement[m.From], p.placement[m.To] = physical.NoPiece, piece
-	if m.Promotion != physical.Unknown {
-		p.placement[m.To] = physical.NewPiece(p.turn, m.Promotion)
-	}
+	p.put(p.victimSquare(m), physical.NoPiece)
+	p.put(m.From, physical.NoPiece)
+	p.put(m.To, cmp.Or(physical.NewPiece(p.turn, m.Promotion), piece))
 	for i, c := range castles {
 		if piece.Kind() == physical.King && m.From == c.king && m.To == c.kingTo {
-			p.placement[(c.king+c.kingTo)/2], p.placement[c.rook] = p.placement[c.rook], physical.NoPiece
+			p.put((c.king+c.kingTo)/2, p.placement[c.rook])
+			p.put(c.rook, physical.NoPiece)
 		}
 		if m.From == c.king || m.From == c.rook || m.To == c.rook {
 			p.castling &^= 1 << i

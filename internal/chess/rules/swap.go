@@ -9,7 +9,7 @@ const otherRank = 56
 func (p Position) ColoursSwapped() Position {
 	swapped := p
 	for square, piece := range p.placement {
-		swapped.placement[square^otherRank] = physical.NewPiece(piece.Colour().Other(), piece.Kind())
+		swapped.put(physical.Square(square)^otherRank, physical.NewPiece(piece.Colour().Other(), piece.Kind()))
 	}
 	swapped.turn, swapped.castling = p.turn.Other(), p.castling>>2|p.castling&3<<2
 	if p.enPassant != 0 {
