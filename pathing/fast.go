@@ -21,7 +21,7 @@ func planFast(task *assign.Task) (*table, error) {
 	c.heedless.nudges = true
 	if anyLoose(task) {
 		c.heedful = c.heedless.clone()
-		c.heedful.heed(task.From)
+		c.heedful.allowForLoose(task.From)
 	}
 	if movers := task.Movers(); len(movers) <= maxInMove {
 		c.tryMove(movers)

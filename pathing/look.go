@@ -34,7 +34,7 @@ func (l Looker) InTheWay(from physical.Layout, want physical.Placement) (slots [
 	from.Doubts.Obstacles = nil
 	plan, _ := PlanWithHelp(l.Machine, l.Planner, from, want) // if there is none, no slot is to blame
 	t := newTable(assign.Stay(l.Machine, from))
-	t.heed(from)
+	t.allowForLoose(from)
 	for _, o := range obstacles {
 		if slices.ContainsFunc(plan.Drags, func(d physical.Drag) bool {
 			return t.slotDisc(o, d.Index).Touches(route.Through(append([]physical.Point{d.From}, d.Path...)...))
@@ -100,7 +100,7 @@ func (l Looker) secondsToStore(victim int, look Look, from physical.Layout) floa
 	drags := look.Plan.Drags
 	from.Doubts.Obstacles, from.Head = look.From.Doubts.Obstacles, drags[slices.IndexFunc(drags, isLook)].To
 	t := newTable(assign.Stay(l.Machine, from))
-	t.heed(from)
+	t.allowForLoose(from)
 	at := t.at(victim)
 	t.goals[victim].At = look.Slot
 	field := t.tolled(victim, 1)
@@ -138,7 +138,7 @@ func (l Looker) at(from physical.Layout, slot physical.Point, mayShove bool) (Lo
 
 	t := newTable(assign.Stay(m, from))
 	t.nudges, t.noShoves = true, !mayShove
-	t.heed(from)
+	t.allowForLoose(from)
 	var free []physical.Point
 	for _, square := range l.Squares {
 		if _, taken := t.occupant(piece, m.Centre(square)); !taken {

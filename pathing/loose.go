@@ -58,7 +58,7 @@ func withCentring(task *assign.Task, heedless *table) (*table, error) {
 		return heedless, nil
 	}
 	t := newTable(task)
-	t.heed(task.From)
+	t.allowForLoose(task.From)
 	copy(t.goals, heedless.goals)
 	for _, s := range heedless.steps {
 		dragged := func() bool { return t.centreBlockers(s.piece, s.route) && t.drag(s.piece, s.route) }

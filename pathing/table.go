@@ -52,8 +52,8 @@ func newTable(task *assign.Task) *table {
 	}
 }
 
-// heed takes on a layout's loose pieces.
-func (t *table) heed(layout physical.Layout) {
+// allowForLoose marks the pieces that a layout has off centre.
+func (t *table) allowForLoose(layout physical.Layout) {
 	for piece := range t.loose {
 		t.loose[piece] = layout.Loose(piece)
 	}

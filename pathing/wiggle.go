@@ -13,7 +13,7 @@ import (
 func Wiggle(m *physical.Machine, from physical.Layout, piece int) physical.Plan {
 	const shakes = 3
 	t := newTable(assign.Stay(m, from))
-	t.heed(from)
+	t.allowForLoose(from)
 	if t.strayMM(piece) > 0 {
 		t.centre(piece)
 	}
