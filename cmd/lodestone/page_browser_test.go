@@ -93,13 +93,6 @@ func onEachScreen(t *testing.T, test func(*testing.T, *browser)) {
 	})
 }
 
-func needLongTests(t *testing.T) {
-	t.Helper()
-	if os.Getenv("LODESTONE_REQUIRE_TOOLS") != "1" {
-		t.Skip("it is long, and runs with LODESTONE_REQUIRE_TOOLS=1")
-	}
-}
-
 func (b *browser) use(s screen) {
 	b.t.Helper()
 	var options []chromedp.EmulateViewportOption

@@ -7,6 +7,7 @@ import (
 )
 
 func TestTheCoachHelpsAndReviewsOnThePage(t *testing.T) {
+	needLongTests(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		b.servePage("lanes", "")
 		b.newGame("page", "engine", "fen", "6k1/1p3ppp/8/8/8/8/1r3PPP/R5K1 w")
