@@ -3,7 +3,6 @@
 package archive
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/gofrs/flock"
 
@@ -23,8 +21,8 @@ import (
 // recentGames is how far back a game is looked for whose number is not known.
 const recentGames = 20
 
-// lockTime is how long another process may take over writing a game.
-const lockTime = 10 * time.Second
+// scratchSuffix ends the name of a file that lasts only while a game is being written.
+const scratchSuffix = ".new"
 
 // Archive is a directory of games. Several processes may share it.
 type Archive struct{ dir string }
@@ -62,11 +60,12 @@ func (a Archive) Put(r Record) (number int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	lock, err := a.lock()
-	if err != nil {
+	if err := os.MkdirAll(a.dir, 0o700); err != nil {
 		return 0, err
 	}
+	lock := a.lock()
 	defer lock.Close()
+	_ = lock.RLock() // without it, the worst is that a sweep makes this write fail
 	old, err := a.find(r.Key)
 	replaceable := old.Number != 0 && !old.edited()
 	switch {
@@ -105,40 +104,40 @@ func (a Archive) find(key Key) (Entry, error) {
 	return a.entry(0), err
 }
 
-// add writes a game under the next number.
+// add writes a game under the next number. A file of another name keeps other processes from that meanwhile.
 func (a Archive) add(text []byte) (int, error) {
 	numbers, err := a.Numbers()
 	if err != nil {
 		return 0, err
 	}
-	number := slices.Max(append(numbers, 0)) + 1
-	return number, atomicfile.Write(a.path(number), text)
+	for number := slices.Max(append(numbers, 0)) + 1; ; number++ {
+		claim, err := os.OpenFile(a.path(number)+".claim"+scratchSuffix, os.O_CREATE|os.O_EXCL, 0o600)
+		if errors.Is(err, fs.ErrExist) {
+			continue
+		} else if err != nil {
+			return 0, err
+		}
+		defer os.Remove(claim.Name())
+		_ = claim.Close()
+		if _, err := os.Lstat(a.path(number)); err != nil {
+			return number, atomicfile.Write(a.path(number), text)
+		}
+	}
 }
 
-// lock keeps other processes from writing to the archive until the lock is closed. It waits for one that is.
-func (a Archive) lock() (*flock.Flock, error) {
-	if err := os.MkdirAll(filepath.Dir(a.dir), 0o700); err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockTime)
-	defer cancel()
-	lock := flock.New(a.dir + ".lock")
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("cannot lock the kept games: %w", err)
-	}
-	return lock, nil
-}
+// lock keeps a sweep from the files of writers. They share it, so that one which is suspended holds up no other.
+func (a Archive) lock() *flock.Flock { return flock.New(a.dir + ".lock") }
 
 // Sweep removes what a process leaves if it is killed in Put. The first release left an empty game at the end.
 func (a Archive) Sweep() {
-	lock, err := a.lock()
-	if err != nil {
+	lock := a.lock()
+	defer lock.Close()
+	if alone, _ := lock.TryLock(); !alone {
 		return // the next start tries again
 	}
-	defer lock.Close()
 	entries, _ := os.ReadDir(a.dir)
 	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), ".new") { // atomicfile's
+		if strings.HasSuffix(entry.Name(), scratchSuffix) {
 			_ = os.Remove(filepath.Join(a.dir, entry.Name()))
 		}
 	}

@@ -9,8 +9,10 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -66,6 +68,22 @@ func TestASweepTakesNothingFromAWriter(t *testing.T) {
 	for !written.Load() {
 		a.Sweep()
 	}
+}
+
+func TestAWriterThatIsSuspendedHoldsUpNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a, began := In(t.TempDir()), time.Now()
+		put(t, a, record(t, "one", "e2e4"))
+		lock, claim := flock.New(a.dir+".lock"), a.path(2)+".claim.new"
+		require.NoError(t, lock.RLock())
+		defer lock.Close()
+		require.NoError(t, os.WriteFile(claim, nil, 0o600))
+		a.Sweep()
+		assert.Equal(t, 1, put(t, a, record(t, "one", "e2e4 e7e5")))
+		assert.Equal(t, 3, put(t, a, record(t, "other", "d2d4")))
+		assert.FileExists(t, claim)
+		assert.Zero(t, time.Since(began))
+	})
 }
 
 func TestADamagedGameIsNamedAndCostsNoOther(t *testing.T) {
