@@ -18,9 +18,6 @@ import (
 // Mode implements game.Mode. The other modes embed it.
 type Mode struct{}
 
-// New returns the mode.
-func New(*game.Manager) game.Mode { return Mode{} }
-
 // Name implements game.Mode.
 func (Mode) Name() string { return "local" }
 
