@@ -29,7 +29,7 @@ const typedHelp = `Type a move, such as e4, Nf3 or e2e4, or one of these:
   resign          give the game up
   solution, skip  have the board play a puzzle out; go on to the next
   stop            end the puzzles
-Ctrl-C leaves the game on the board.`
+  quit            leave the game on the board, as Ctrl-C does`
 
 var typedButtons = map[string]action.Button{
 	"takeback": action.TakeBack, "take back": action.TakeBack, "undo": action.TakeBack,
@@ -76,8 +76,10 @@ func followGame(ctx context.Context, options client.Options, begin func(context.
 		fmt.Printf("The engine plays at level %d.\n", status.Game.Level)
 	}
 	fmt.Println("Enter moves there or here. Type help for what else you can do.")
+	ctx, quit := context.WithCancel(ctx)
+	defer quit()
 	go printSetUpProgress(ctx, board)
-	go readTyped(ctx, board)
+	go readTyped(ctx, board, quit)
 	select {
 	case err = <-ended:
 		return err
@@ -109,21 +111,24 @@ func printSetUpProgress(ctx context.Context, board *client.Client) {
 	}
 }
 
-func readTyped(ctx context.Context, board *client.Client) {
+func readTyped(ctx context.Context, board *client.Client, quit func()) {
 	for line := range typedLines(os.Stdin) {
-		err := obeyTyped(ctx, board, strings.TrimSpace(strings.TrimPrefix(line, "move ")))
+		err := obeyTyped(ctx, board, strings.TrimSpace(strings.TrimPrefix(line, "move ")), quit)
 		if err != nil && !errors.Is(err, client.ErrGone) && ctx.Err() == nil {
 			fmt.Fprintln(os.Stderr, err)
 		}
 	}
 }
 
-func obeyTyped(ctx context.Context, board *client.Client, line string) error {
+func obeyTyped(ctx context.Context, board *client.Client, line string, quit func()) error {
 	if button, ok := typedButtons[strings.ToLower(line)]; ok {
 		return button.Do(ctx, board)
 	}
 	switch strings.ToLower(line) {
 	case "":
+		return nil
+	case "quit", "exit":
+		quit()
 		return nil
 	case "help", "?":
 		fmt.Println(typedHelp)

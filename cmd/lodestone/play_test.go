@@ -111,6 +111,9 @@ func TestPlayShowsItsProgressAndTakesWordsAsWellAsMoves(t *testing.T) {
 	play.send("board", "undo")
 	play.expect("board 4k3/8/8/8/4P3/8/8/4K3")
 	play.expect("taken back")
+	play.send("quit")
+	play.expect("The game stays on the board")
+	assert.Zero(t, play.finish())
 
 	var status struct {
 		Game    struct{ FEN string }
