@@ -61,23 +61,30 @@ func (t *Table) tickGestures(status board.Status) (again time.Time) {
 	if felt == nil {
 		return again
 	}
-	standing := facing(t.standing(status), g.Turned)
-	filled := g.filledIn(felt.Reading, standing)
-	if pressed, last := felt.PressedAt, r.pressedAt; pressed.After(last) {
-		if r.pressedAt = pressed; pressed.Sub(last) >= doublePressTime {
-			t.sayYes(Yes{Button: true, MidMove: filled != gesture.Filled(standing)}, pressed, status.Fault)
-		}
-	}
 	if felt.Problem != "" || status.State == board.Moving || status.State == board.Stopping || status.Fault.MagnetOn {
 		r.history = gesture.History{}
 		return again
 	}
-	s := Status{Game: *g, Policy: t.Policy(), Board: status}
+	s, standing := Status{Game: *g, Policy: t.Policy(), Board: status}, facing(t.standing(status), g.Turned)
+	filled := g.filledIn(felt.Reading, standing)
 	if hold := r.history.Feel(time.Now(), filled); hold.Squares != 0 {
 		t.handleHold(hold, filled, standing, s)
 		return again
 	}
 	return t.tickOdds(s, standing)
+}
+
+// tickButton comes after tickHand, which takes any press that confirms a move.
+func (t *Table) tickButton(status board.Status) (again time.Time) {
+	felt, last := status.Felt, t.gestures.pressedAt
+	if felt == nil || !felt.PressedAt.After(last) {
+		return again
+	}
+	if t.gestures.pressedAt = felt.PressedAt; felt.PressedAt.Sub(last) >= doublePressTime {
+		standing := facing(t.standing(status), t.Game.Turned)
+		t.sayYes(Yes{Button: true, MidMove: t.Game.filledIn(felt.Reading, standing) != gesture.Filled(standing)}, felt.PressedAt, status.Fault)
+	}
+	return again
 }
 
 // sayYes leaves out a gesture that began before the board stopped, and so cannot be an answer to that.

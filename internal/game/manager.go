@@ -142,7 +142,7 @@ func (t *Table) tick(status board.Status) (again time.Time) {
 	defer t.publishResult()
 	changed := t.changed
 	for _, step := range []func(*Table, board.Status) time.Time{
-		t.mode().Tick, (*Table).tickGestures, (*Table).tickHand, (*Table).tickTidy, (*Table).tickClock, (*Table).tickSearch,
+		t.mode().Tick, (*Table).tickGestures, (*Table).tickHand, (*Table).tickButton, (*Table).tickTidy, (*Table).tickClock, (*Table).tickSearch,
 	} {
 		if next := step(t, status); !next.IsZero() && (again.IsZero() || next.Before(again)) {
 			again = next

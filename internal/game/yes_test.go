@@ -63,6 +63,7 @@ func TestAPressThatConfirmsAMoveEndsNoHalt(t *testing.T) {
 		b.rest()
 		require.NoError(t, b.board.Halt())
 		time.Sleep(time.Minute)
+		said := b.listen()
 		for ply, move := range []string{"e2e4", "e7e5", "g1f3"} {
 			b.carry(move[:2], move[2:])
 			time.Sleep(time.Second)
@@ -70,6 +71,11 @@ func TestAPressThatConfirmsAMoveEndsNoHalt(t *testing.T) {
 			require.Equal(t, ply+1, b.status().Ply)
 			require.Equal(t, board.Halted, b.status().Board.State)
 		}
+		assert.NotContains(t, said(), "halt", "such a press answers nothing else")
+		piece := b.lift("b8")
+		b.pressButton()
+		require.Contains(t, said(), "still halted", "nor does one that finds no move end the halt")
+		b.desk.Put(piece, b.at("b8"))
 		b.pressButton()
 		b.rest()
 	})

@@ -24,7 +24,6 @@ func (m *menu) yes(ctx context.Context, how game.Yes, fault board.Fault) error {
 	switch {
 	case fault.Stands():
 		return m.resume(ctx, s, how, fault, accept != nil)
-	case how.MidMove && how.Button: // that press is the recogniser's
 	case how.MidMove:
 		_ = m.games.Confirm() // unless the pieces show no move, and then they are asked for
 	case accept != nil:
@@ -74,7 +73,7 @@ func (m *menu) resume(ctx context.Context, s game.Status, how game.Yes, f board.
 	switch {
 	case f.Halted && !how.Button:
 		return errors.New("the board is halted: only the button, or Resume on the page, ends that")
-	case f.OnlyHalted() && how.MidMove: // that press is the recogniser's
+	case f.OnlyHalted() && how.MidMove: // it may be meant for a move that was not recognised
 		return errors.New("the board is still halted: to end that, press the button once the pieces show the game")
 	case f.Halted && (offered || guardAsks || time.Since(f.RaisedAt) < hearingTime):
 		return m.ifRepeated(s, "to end the halt", f.Number, resume)
