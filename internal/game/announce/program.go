@@ -33,13 +33,13 @@ func (a *Announcer) addProgram() {
 	go func() {
 		defer close(ended)
 		defer input.Close() // only once the cause is noted, which says more than a broken pipe
-		var complaints tail
+		var complaint string
 		if err == nil {
-			err = run(ctx, a.Settings.Program, input, &complaints)
+			complaint, err = run(ctx, a.Settings.Program, input)
 		}
 		if !closing.Load() {
 			a.mu.Lock()
-			l.ended = complaints.explain(cmp.Or(err, errors.New("it has ended")))
+			l.ended = explain(cmp.Or(err, errors.New("it has ended")), complaint)
 			a.mu.Unlock()
 			a.note(l, nil)
 		}

@@ -56,31 +56,31 @@ const (
 func (v Voice) Say(ctx context.Context, text string) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, startingTime+time.Duration(len(text))*characterTime, errors.New("it does not finish its sentence"))
 	defer cancel()
-	var complaints tail
-	switch err := run(ctx, v, strings.NewReader(plain(text)+"\n"), &complaints); {
+	switch complaint, err := run(ctx, v, strings.NewReader(plain(text)+"\n")); {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay): // which only says that it has left a sound server running
-		return complaints.explain(err)
-	case strings.HasPrefix(complaints.lastLine(), "error:"): // espeak-ng exits with 0 when it cannot play
-		return complaints.explain(fmt.Errorf("%s cannot play: there may be no sound card", v[0]))
+		return explain(err, complaint)
+	case strings.HasPrefix(complaint, "error:"): // espeak-ng exits with 0 when it cannot play
+		return explain(fmt.Errorf("%s cannot play: there may be no sound card", v[0]), complaint)
 	}
 	return nil
 }
 
-// run returns once a program has ended. The end of the context, or of this process, kills it and all that it has started.
-func run(ctx context.Context, argv []string, input io.Reader, complaints *tail) error {
+// run returns once a program has ended, with the last line of its standard error.
+func run(ctx context.Context, argv []string, input io.Reader) (complaint string, err error) {
+	var complaints child.Tail
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Stdin, cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = input, complaints, child.OwnGroup(), endingTime
-	cmd.Cancel = func() error {
-		child.KillGroup(cmd.Process)
-		return nil
-	}
-	if err := cmd.Start(); err != nil {
+	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = input, &complaints, endingTime
+	err = child.Run(cmd)
+	return textfile.Excerpt(complaints.LastLine(), 200), err
+}
+
+func explain(err error, complaint string) error {
+	if complaint == "" {
 		return err
 	}
-	defer child.Tie(cmd.Process.Pid, child.Killed)()
-	return cmd.Wait()
+	return fmt.Errorf("%w (%s)", err, complaint)
 }
 
 // plain leaves only words and the marks of a sentence. Voices take brackets, tags and control characters for commands.
@@ -91,27 +91,4 @@ func plain(text string) string {
 		}
 		return ' '
 	}, text)
-}
-
-// tail keeps the end of what a program writes.
-type tail struct{ text []byte }
-
-func (t *tail) Write(p []byte) (int, error) {
-	const maxBytes = 1024
-	t.text = append(t.text, p...)
-	t.text = t.text[max(0, len(t.text)-maxBytes):]
-	return len(p), nil
-}
-
-func (t *tail) lastLine() string {
-	text := strings.TrimSpace(string(t.text))
-	return textfile.Excerpt(text[strings.LastIndexByte(text, '\n')+1:], 200)
-}
-
-// explain adds the program's last words to an error.
-func (t *tail) explain(err error) error {
-	if line := t.lastLine(); line != "" {
-		return fmt.Errorf("%w (%s)", err, line)
-	}
-	return err
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"strings"
 	"time"
 
 	"lodestone/internal/sys/child"
@@ -43,39 +42,23 @@ func (p *program) set(ctx context.Context, on bool) error {
 	}
 	limited, cancel := context.WithTimeout(ctx, p.timeout)
 	defer cancel()
-	var said lastBytes
+	var said child.Tail
 	cmd := exec.CommandContext(limited, argv[0], argv[1:]...)
-	cmd.SysProcAttr, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = child.OwnGroup(), &said, &said, 100*time.Millisecond
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	untie := child.Tie(cmd.Process.Pid, child.Killed)
-	err := cmd.Wait()
-	child.KillGroup(cmd.Process)
-	untie()
-	switch {
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &said, &said, 100*time.Millisecond
+	switch err := child.Run(cmd); {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		return nil
 	case ctx.Err() != nil:
 		return fmt.Errorf("%s was stopped: %w", argv[0], context.Cause(ctx))
 	case limited.Err() != nil:
 		return fmt.Errorf("%s did not end within %v", argv[0], p.timeout)
-	case len(said) > 0:
-		return fmt.Errorf("%s ended with %w, and said %q", argv[0], err, strings.TrimSpace(string(said)))
+	case said.LastLine() != "":
+		return fmt.Errorf("%s failed with %w, and said %.200q", argv[0], err, said.LastLine())
+	default:
+		return fmt.Errorf("%s failed with %w", argv[0], err)
 	}
-	return fmt.Errorf("%s ended with %w", argv[0], err)
 }
 
 func (p *program) close() {}
 
 func (p *program) String() string { return "magnet.program" }
-
-// lastBytes keeps the end of what is written to it.
-type lastBytes []byte
-
-func (l *lastBytes) Write(bytes []byte) (int, error) {
-	const maxBytes = 200
-	*l = append(*l, bytes...)
-	*l = (*l)[max(0, len(*l)-maxBytes):]
-	return len(bytes), nil
-}
