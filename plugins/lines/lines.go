@@ -75,7 +75,7 @@ var sensorWords = strings.NewReplacer("backend.", "sensors.", "the controller", 
 func (b *board) listen(ctx context.Context, port *link.Link, report func(sensor.Reading)) error {
 	const never = 24 * time.Hour
 	parser := sensorline.Parser{Slots: b.config.Slots}
-	ask, pollPeriod, unanswered := b.ask, b.pollPeriod, 0
+	ask, pollPeriod, unanswered, askedBeforeDots := b.ask, b.pollPeriod, 0, maxUnanswered
 	nextAsk := time.Now().Add(port.BootTime)
 	// The port stays open through a complaint, as opening it again would restart a board that is only slow to start.
 	complainAt, unread := time.Now().Add(bootChatterTime), ""
@@ -87,8 +87,9 @@ func (b *board) listen(ctx context.Context, port *link.Link, report func(sensor.
 		}
 		line, err := port.Read(ctx, deadline)
 		if !parser.Ready() && b.allDots(line) {
-			if ask != "" && unanswered == 0 {
-				continue // it answers nothing
+			if ask != "" && unanswered <= askedBeforeDots { // they are an answer only if another request brings them again
+				askedBeforeDots = unanswered
+				continue
 			}
 			line, err = b.pastBanner(ctx, port, line)
 		}
