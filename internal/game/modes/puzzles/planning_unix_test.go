@@ -5,12 +5,13 @@ package puzzles_test
 import (
 	"os"
 	"path/filepath"
-	"syscall"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
 
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
@@ -21,11 +22,11 @@ import (
 // holdPlanning returns a function that waits for the next planning of a round, and calls meanwhile in the middle of it.
 //
 // Two pipes pose as indexes, and opening one waits for its other end. So the planning has begun once the first is open,
-// and cannot end until the second is. If it holds the game's lock, the test hangs.
+// and cannot end until the second is.
 func (b *table) holdPlanning() (whilePlanning func(meanwhile func())) {
 	pipes := []string{filepath.Join(b.home, "puzzles", "a.index"), filepath.Join(b.home, "puzzles", "b.index")}
 	for _, pipe := range pipes {
-		require.NoError(b.t, syscall.Mkfifo(pipe, 0o600))
+		require.NoError(b.t, unix.Mkfifo(pipe, 0o600))
 	}
 	letPast := func(pipe string) {
 		file, err := os.OpenFile(pipe, os.O_WRONLY, 0)
@@ -35,14 +36,26 @@ func (b *table) holdPlanning() (whilePlanning func(meanwhile func())) {
 	}
 	return func(meanwhile func()) {
 		letPast(pipes[0])
+		defer letPast(pipes[1])
+		require.True(b.t, b.answers(), "the planning holds the game's lock")
 		meanwhile()
-		letPast(pipes[1])
 	}
+}
+
+// answers waits in real time for the game's lock, since the test's clock stands while anyone waits for one.
+func (b *table) answers() bool {
+	const patienceMS = 30_000
+	var answered atomic.Bool
+	go b.games.View(func(*game.Table) { answered.Store(true) })
+	for ms := 0; ms < patienceMS && !answered.Load(); ms++ {
+		_, _ = unix.Poll(nil, 1)
+	}
+	return answered.Load()
 }
 
 func TestTheGameAnswersWhileARoundIsPlanned(t *testing.T) {
 	onTable(t, "", func(b *table) {
-		wish, done := puzzles.Wish{Set: b.add("mine.csv", promotion)}, make(chan error)
+		wish, done := puzzles.Wish{Set: b.add("mine.csv", promotion)}, make(chan error, 1)
 		whilePlanning := b.holdPlanning()
 		go func() { done <- puzzles.Start(b.games, wish, nil) }()
 		whilePlanning(func() {
