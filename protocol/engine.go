@@ -78,7 +78,7 @@ func (c *conversation) reportEngine() {
 }
 
 func (c *conversation) engineProblem() string {
-	switch refused, fallback := c.settings.refusedEngine, c.engine.Fallback(); {
+	switch refused, fallback, unsent := c.settings.refusedEngine, c.engine.Fallback(), c.engine.Unsent(); {
 	case c.byHand() && c.handFault != nil:
 		return c.handFault.Error()
 	case refused != nil && c.byHand():
@@ -89,6 +89,8 @@ func (c *conversation) engineProblem() string {
 		return fmt.Sprintf("%v; the built-in search plays instead", refused)
 	case fallback != nil:
 		return fallback.Error()
+	case unsent != nil:
+		return unsent.Error()
 	}
 	return ""
 }

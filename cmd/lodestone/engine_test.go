@@ -187,6 +187,23 @@ func TestStatusSaysWhenTheBuiltinSearchStandsIn(t *testing.T) {
 	u.must("stop")
 }
 
+func TestAnOptionThatTheEnginePlaysWithoutIsNamed(t *testing.T) {
+	t.Parallel()
+	const notSent = "Backend takes one of blas, cuda, not metal, so that is not sent"
+	u := newUser(t)
+	u.fakeEngine("echo bestmove e2e4")
+	lanes, _ := config.PresetText("lanes")
+	u.write("machine.toml", string(lanes)+"[backend]\ntime_scale = 0\n[engine]\npath = './fake engine'\noptions = { Backend = 'metal' }")
+	gui := u.start()
+	gui.settle("uci", "go depth 1")
+	assert.Contains(t, u.must("status"), notSent)
+	assert.Zero(t, gui.finish())
+	require.NotContains(t, u.must("status"), notSent)
+
+	assert.Contains(t, u.start("play", "--white=engine", "--black=page").expect("the engine"), notSent)
+	u.must("stop")
+}
+
 func TestTheVersionNamesTheCommit(t *testing.T) {
 	settings := []debug.BuildSetting{{Key: "vcs.revision", Value: "0123456789abcdef"}, {Key: "vcs.modified", Value: "true"}}
 	for module, want := range map[string]string{

@@ -29,8 +29,8 @@ var (
 	errNotUCI   = errors.New("does not answer uci")
 )
 
-// Engine is one engine, which is started at the first need and again after a failure. Set, NewGame, Fallback, Program
-// and PlayerName may be called at any time; the other methods one at a time.
+// Engine is one engine, which is started at the first need and again after a failure. Set, NewGame, Fallback, Unsent,
+// Program and PlayerName may be called at any time; the other methods one at a time.
 type Engine struct {
 	home     string
 	command  command

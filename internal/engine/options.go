@@ -4,6 +4,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -35,13 +36,18 @@ func (d Description) option(name string) (uci.Option, bool) {
 	return option, ok || d.isLc0() && strings.EqualFold(name, temperatureOption)
 }
 
-// taken leaves out each setting with a value that its option does not take. Engines variously ignore, clamp or die of
-// one. An option that is not listed stays, since engines have hidden ones.
+// refusal says why a setting is not sent, if it has a value that its option does not take. Engines variously ignore,
+// clamp or die of one. An option that is not listed is sent, since engines have hidden ones.
+func (d Description) refusal(s uci.Setting) error {
+	option, _ := d.option(s.Name)
+	if err := option.Check(s.Value); err != nil {
+		return fmt.Errorf("the engine's option %s %w, not %.40s, so that is not sent", option.Name, err, s.Value)
+	}
+	return nil
+}
+
 func (d Description) taken(settings []uci.Setting) []uci.Setting {
-	return slices.DeleteFunc(slices.Clone(settings), func(s uci.Setting) bool {
-		option, _ := d.option(s.Name)
-		return option.Check(s.Value) != nil
-	})
+	return slices.DeleteFunc(slices.Clone(settings), func(s uci.Setting) bool { return d.refusal(s) != nil })
 }
 
 // accepted returns what an option of the engine's is set to, or nothing if it is not set to a value that it takes.
@@ -81,14 +87,14 @@ func (d Description) Check(settings []uci.Setting) (problems []error) {
 	_, canLimit := d.option(limitOption)
 	limited := d.accepted(settings, limitOption) == "true"
 	for _, s := range settings {
-		option, known := d.option(s.Name)
-		switch refusal := option.Check(s.Value); {
+		_, known := d.option(s.Name)
+		switch refusal := d.refusal(s); {
 		case !known && d.isLc0():
 			problems = append(problems, fmt.Errorf("the engine lists no option %.60q; with --show-hidden, lc0 lists all that it has", s.Name))
 		case !known:
 			problems = append(problems, fmt.Errorf("the engine has no option %.60q", s.Name))
 		case refusal != nil:
-			problems = append(problems, fmt.Errorf("the engine's option %s %w, not %.40s, so that is not sent", option.Name, refusal, s.Value))
+			problems = append(problems, refusal)
 		}
 		switch {
 		case !known:
@@ -105,6 +111,16 @@ func (e *Engine) latestGreeting() Description {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.greeting
+}
+
+// Unsent names the first of the machine file's options that the engine was not sent, if there is one.
+func (e *Engine) Unsent() error {
+	for _, s := range e.settings.Options {
+		if err := e.latestGreeting().refusal(s); err != nil {
+			return errors.New(textfile.Excerpt(err.Error(), 300))
+		}
+	}
+	return nil
 }
 
 // Program returns the name that the real engine has given, or nothing if none has.

@@ -1,6 +1,7 @@
 package player
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"sync"
@@ -82,15 +83,14 @@ func (p *EnginePlayer) Name(level int) string { return p.engine.PlayerName(level
 // Program returns the name that the real engine has given, if one has.
 func (p *EnginePlayer) Program() string { return p.engine.Program() }
 
-// Problem returns why the chosen engine is not the one playing, or what went wrong in its last search.
+// Problem returns why the chosen engine is not the one playing, what went wrong in its last search, or which option
+// it plays without.
 func (p *EnginePlayer) Problem() error {
-	if err := p.engine.Fallback(); err != nil {
-		return err
+	var last error
+	if stored := p.problem.Load(); stored != nil {
+		last = *stored
 	}
-	if last := p.problem.Load(); last != nil {
-		return *last
-	}
-	return nil
+	return cmp.Or(p.engine.Fallback(), last, p.engine.Unsent())
 }
 
 // Close ends the engine's process, once any search has returned. The next turn starts it again.
