@@ -13,7 +13,7 @@ func (t *Table) rejectIllegal(e recognise.Illegal) {
 	g, illegal, move := &t.Game, &Illegal{Squares: e.Squares}, rules.Move{From: e.From, To: e.To}
 	position := g.Moves.Position()
 	if e.From != e.To {
-		illegal.Move, illegal.Why = &move, whyIllegal(position, move, e.Why)
+		illegal.Move, illegal.Why = &move, whyIllegal(g.Moves, move, e.Why)
 	}
 	// Where nobody plays by hand, the move may be one that the person is about to enter elsewhere. After the game, they
 	// may be tidying up.
@@ -36,23 +36,24 @@ func (t *Table) rejectIllegal(e recognise.Illegal) {
 	t.Board.Add(board.Job{Want: wrong, HandFrom: &right, Move: true})
 	t.Board.Add(board.Job{Want: right, Move: true, Yields: true, HandNext: true})
 	t.reader.live = false
-	if position.InCheck() || position.ExposesKing(move) {
+	if position.InCheck() || g.Moves.ExposesKing(move) {
 		t.Board.Point(g.Square(position.King(position.Turn())))
 	} else if !chooses {
 		t.Board.Point(g.Square(e.From))
 	}
 }
 
-func whyIllegal(p rules.Position, m rules.Move, refusal error) string {
+func whyIllegal(g *rules.Game, m rules.Move, refusal error) string {
+	p := g.Position()
 	castles := p.Placement()[m.From] == physical.NewPiece(p.Turn(), physical.King) && m.From%56 == 4 && (m.To == m.From+2 || m.To == m.From-2)
 	switch {
 	case castles && p.InCheck():
 		return "you may not castle out of check"
 	case castles:
 		return "you may not castle once the king or that rook has moved, or across an attacked square"
-	case p.ExposesKing(m) && p.InCheck():
+	case g.ExposesKing(m) && p.InCheck():
 		return "your king would still be in check"
-	case p.ExposesKing(m):
+	case g.ExposesKing(m):
 		return "your king would be in check"
 	}
 	return refusal.Error()

@@ -20,7 +20,11 @@ func (p Position) Allows(m Move) bool {
 }
 
 // ExposesKing reports whether a move is illegal only because the mover's king would be in check after it.
-func (p Position) ExposesKing(m Move) bool {
+func (g *Game) ExposesKing(m Move) bool {
+	p, from, to := g.position, g.last.From, g.last.To
+	if p.placement[to].Kind() == physical.Pawn && (to == from+16 || from == to+16) {
+		p.enPassant = (from + to) / 2 // which a position records only if a pawn may take there
+	}
 	return p.reach(m.From).Has(m.To) && p.After(m).kingAttacked(p.turn)
 }
 

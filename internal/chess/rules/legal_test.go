@@ -63,10 +63,18 @@ func TestAllowsAndSwappedColoursAgreeWithTheListOfMoves(t *testing.T) {
 }
 
 func TestWhichMovesExposeTheKing(t *testing.T) {
-	position := setupOf(t, "4r2k/8/8/b1PpP3/8/8/3N4/4K3 w - d6")
-	for text, want := range map[string]bool{"d2f3": true, "e5d6": true, "d2d4": false, "c5d6": false, "e5e6": false, "e8e5": false} {
-		move, err := rules.ParseUCI(text)
+	const bothPawns, pinnedPawn = "fen 4r2k/3p4/8/b1P1P3/8/8/3N4/4K3 b - - 0 1 moves d7d5", "fen 4r2k/3p4/8/4P3/8/8/8/4K3 b - - 0 1 moves d7d5"
+	for setup, moves := range map[string]map[string]bool{
+		bothPawns:                 {"d2f3": true, "e5d6": true, "d2d4": false, "c5d6": false, "e5e6": false, "e8e5": false},
+		pinnedPawn:                {"e5d6": true, "e5f6": false},
+		pinnedPawn + " e1e2 h8h7": {"e5d6": false}, // it is too late anyway
+	} {
+		game, err := rules.ParseGame(setup, nil)
 		require.NoError(t, err)
-		require.Equal(t, want, position.ExposesKing(move), text)
+		for text, want := range moves {
+			move, err := rules.ParseUCI(text)
+			require.NoError(t, err)
+			require.Equal(t, want, game.ExposesKing(move), "%s, then %s", setup, text)
+		}
 	}
 }
