@@ -2,6 +2,7 @@ package main
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 )
@@ -20,7 +21,8 @@ func TestNoGameOnThePageIsLostToOneTapOrTwo(t *testing.T) {
 	routes := served{t, u, address}
 	for _, step := range []func(*browser, served){
 		aGameIsEndedOnlyAfterAQuestionAndTakenUpAgain, theLevelLastsAndIsShown, aDoubleClickActsOnce, theBoardFacesTheMover,
-		thePromotionDialogGoesWhenTheGameEnds, aGUIIsNamedOnlyWhileItIsThere,
+		thePromotionDialogGoesWhenTheGameEnds, aTakebackSetsTheClockBack, aReplayEndsInItsOwnResult,
+		nobodyLosesToASideThatCannotMate, aResetLeavesNoNoteOrEmptyGame, aGUIIsNamedOnlyWhileItIsThere,
 	} {
 		step(b, routes)
 	}
@@ -77,6 +79,11 @@ func theLevelLastsAndIsShown(b *browser, routes served) {
 	b.await("#far .name", "level 1")
 	b.click("#reset", answerYes)
 	b.await("#open-level", "level 1")
+	b.await(square("a2")+".movable", "")
+	b.submit("#fen", "4k3/8/8/8/8/8/4P3/4K3 w")
+	b.awaitGone(square("a2") + ".movable")
+	b.move("e2", "e4")
+	b.await("#far .name", "level 1")
 }
 
 func aDoubleClickActsOnce(b *browser, routes served) {
@@ -110,6 +117,57 @@ func thePromotionDialogGoesWhenTheGameEnds(b *browser, routes served) {
 	b.await("#promotion", "")
 	routes.must("resign", "{}")
 	b.awaitGone("#promotion")
+}
+
+func aTakebackSetsTheClockBack(b *browser, routes served) {
+	routes.must("start", `{"white": "page", "black": "page", "clock": "100+600"}`)
+	for range 3 {
+		b.move("e2", "e4")
+		b.await("#moves", "e4")
+		b.click("#takeback")
+		b.awaitGone("#moves li")
+	}
+	assert.LessOrEqual(b.t, routes.user.gameStatus().Game.Clock.Left[0], 100*time.Minute)
+}
+
+func aReplayEndsInItsOwnResult(b *browser, routes served) {
+	routes.must("replay", `{"pgn": "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 5. e4 e5 0-1"}`)
+	b.await("#result", "0–1")
+	b.click(`#moves [data-index="7"]`)
+	b.await("#moves .current", "Ng8")
+	b.until(`!document.querySelector("#result").textContent`)
+}
+
+func nobodyLosesToASideThatCannotMate(b *browser, routes served) {
+	routes.must("start", `{"white": "page", "black": "page", "fen": "4k3/8/8/8/8/8/4P3/4K3 w"}`)
+	b.awaitGone("#moves li")
+	b.await(square("e2")+".movable", "")
+	b.click("#resign", `#resigner [value="white"]`)
+	b.await("#result", "½")
+	routes.must("start", `{"white": "page", "black": "page", "clock": "1", "fen": "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w"}`)
+	b.await("#caption", "neither side can ever mate")
+}
+
+func aResetLeavesNoNoteOrEmptyGame(b *browser, routes served) {
+	routes.must("start", `{"white": "page", "black": "page"}`)
+	for _, move := range []string{"e2e4", "e7e5", "f1e2", "d8e7"} {
+		b.move(move[:2], move[2:])
+	}
+	b.await("#moves", "Qe7")
+	b.click("#reset", answerYes)
+	b.awaitGone("#moves li")
+	b.await(square("e2")+".movable", "")
+	b.until(`!document.querySelector("#notes").textContent.includes("stands in")`)
+	kept := routes.user.must("games")
+	routes.must("start", `{"white": "page", "black": "page", "blackName": "Cy"}`)
+	b.await("#far .name", "Cy")
+	b.move("e2", "e4")
+	b.await("#moves", "e4")
+	b.click("#takeback")
+	b.awaitGone("#moves li")
+	b.click("#reset")
+	b.await("#open-level", "")
+	assert.Equal(b.t, kept, routes.user.must("games"))
 }
 
 func aGUIIsNamedOnlyWhileItIsThere(b *browser, routes served) {
