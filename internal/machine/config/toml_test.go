@@ -75,6 +75,15 @@ func TestUnknownKeysAreFoundWhereverTheyStand(t *testing.T) {
 func TestAKeyInTwoSpellingsIsRefused(t *testing.T) {
 	_, err := lanesWith("[engine]\npath = 'a'\nPath = 'b'")
 	assert.ErrorContains(t, err, "engine.path is given twice")
+	_, err = lanesWith("[engine]\npath = 'a'\n[Engine]\npath = 'b'")
+	assert.ErrorContains(t, err, "engine is given twice")
+}
+
+func TestATableInTwoSpellingsIsOne(t *testing.T) {
+	c, err := lanesWith("[engine]\npath = 'a'\n[Engine.options]\nHash = 1")
+	require.NoError(t, err)
+	assert.Equal(t, "a", c.Engine.Command)
+	assert.Len(t, c.Engine.Options, 1)
 }
 
 func TestUnknownKeysDoNotEachCostACopyOfTheFile(t *testing.T) {

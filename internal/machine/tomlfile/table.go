@@ -44,11 +44,24 @@ func (t *Table) Key(name string) Value {
 			continue
 		}
 		if v.Given() {
-			v.Fail("%s is given twice, with different capitals", v.Name)
+			raw = v.join(raw)
 		}
 		v.Raw = raw
 	}
 	return v
+}
+
+// join makes one table of two whose names differ in their capitals, if they share no key.
+func (v Value) join(other any) map[string]any {
+	first, _ := v.Raw.(map[string]any)
+	second, _ := other.(map[string]any)
+	joined := map[string]any{}
+	maps.Copy(joined, first)
+	maps.Copy(joined, second)
+	if first == nil || second == nil || len(joined) < len(first)+len(second) {
+		v.Fail("%s is given twice, with different capitals", v.Name)
+	}
+	return joined
 }
 
 // checkTables names a table that is something else, or the keys that nobody asked for.
