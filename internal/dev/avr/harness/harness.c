@@ -223,6 +223,7 @@ int main(int count, char **arguments) {
   avr->sleep = skip_sleep;
   wire(arguments + 2);
   reset();
+  poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, -1); // for the reeds, or the first scan is torn
 
   avr_irq_t *receiver = avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_INPUT);
   for (uint64_t received_us = 0; read_input(); keep_time()) {
