@@ -3,6 +3,7 @@ package board_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -200,6 +201,27 @@ func TestAPieceThatLandsInTheWayStopsTheDrag(t *testing.T) {
 		f.follow(fault)
 		require.NoError(t, f.Resume(f.t.Context(), 0))
 		f.requireShows(want)
+	})
+}
+
+// A firmware that scans only between moves may tell of the goal before the source. A stored rook plays that part here.
+func TestADragsOwnArrivalIsNotInItsWay(t *testing.T) {
+	onDesk(t, "lanes", withSensors, func(f *fixture) {
+		from, err := physical.ParsePlacement("4k3/8/8/8/8/8/8/R3K3")
+		require.NoError(t, err)
+		f.Add(board.Job{Want: from})
+		f.requireShows(from)
+		want := from
+		want[0], want[56] = physical.NoPiece, 'R'
+		stored := slices.IndexFunc(f.desk.State().Pieces, func(p physical.Placed) bool { return p.Piece == 'R' && !p.At.Same(f.at("a1")) })
+		f.desk.Unhook()
+		f.Add(board.Job{Want: want, Move: true})
+		for !f.desk.State().Dragging {
+			time.Sleep(10 * time.Millisecond)
+		}
+		f.desk.Place(stored, f.at("a8"))
+		f.desk.Lift(f.at("a1"))
+		require.NoError(t, f.Wait(f.t.Context()))
 	})
 }
 

@@ -90,6 +90,19 @@ func TestAPressJustAfterAHaltDoesNotEndIt(t *testing.T) {
 	})
 }
 
+func TestAPressForOneHaltIsNoPressForTheNext(t *testing.T) {
+	t.Parallel()
+	onSensedTable(t, "lanes", func(b *table) {
+		require.NoError(t, b.board.Halt())
+		time.Sleep(time.Second)
+		b.pressButton()
+		require.NoError(t, b.board.Resume(b.t.Context(), b.status().Board.Fault.Number))
+		require.NoError(t, b.board.Halt())
+		time.Sleep(time.Second)
+		b.requireHaltEndsAtSecondPress()
+	})
+}
+
 func TestAPressThatMayAcceptAnOfferDoesNotEndAHalt(t *testing.T) {
 	t.Parallel()
 	onOnlineTable(t, "", withSensors, fake.Options{}, func(o *onlineTable) {
