@@ -12,12 +12,13 @@ import (
 
 	"lodestone/internal/board/safety"
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/dev/long"
 	"lodestone/internal/machine/config"
 	"lodestone/pathing"
 	"lodestone/physical"
 )
 
-var machineCount = flag.Int("machines", 8, "the number of random machines to plan on")
+var machineCount = flag.Int("machines", long.Count(3, 8), "the number of random machines to plan on")
 
 var plannerNames = []string{"fast", "squares"}
 

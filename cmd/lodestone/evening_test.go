@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lodestone/internal/dev/long"
 	"lodestone/internal/dev/testrig"
 	"lodestone/physical"
 )
@@ -142,7 +143,7 @@ done
 `
 
 func TestAnEveningOnWhatIsAnnouncedAlone(t *testing.T) {
-	needLongTests(t)
+	long.Only(t)
 	needLinux(t)
 	t.Parallel()
 	l := &listener{sensedTable: newSensedTable(t, testrig.SensorOptions{})}

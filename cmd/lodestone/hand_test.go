@@ -11,6 +11,7 @@ import (
 
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/dev/long"
 	"lodestone/internal/dev/testrig"
 	"lodestone/internal/game"
 	"lodestone/internal/machine/config"
@@ -164,6 +165,7 @@ func TestAGUIPlaysAPersonOnTheBoard(t *testing.T) {
 }
 
 func TestCalibrateLearnsTheWiringFromALonePiece(t *testing.T) {
+	long.Only(t)
 	t.Parallel()
 	b := newSensedTable(t, testrig.SensorOptions{Wiring: rand.New(rand.NewPCG(4, 4)).Perm(64), Inverted: true})
 	assert.Contains(t, b.run("", "doctor").stdout, "lodestone calibrate")

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/dev/long"
 	"lodestone/internal/dev/testrig"
 	"lodestone/physical"
 )
@@ -29,6 +30,9 @@ func TestWholeGamesOnControllers(t *testing.T) {
 		"marlin-tcp-compact":    {testrig.Marlin, "tcp", "compact"},
 		"marlin-pty-tournament": {testrig.Marlin, "pty", "tournament"},
 	}, func(t *testing.T, c [3]string) {
+		if c[0] == testrig.GRBL && c[1] == "tcp" || c[0] == testrig.Marlin && c[1] == "pty" { // the other two cover both firmwares and both ports
+			long.Only(t)
+		}
 		u := newUser(t)
 		rig := u.withRig(c[2], testrig.Options{Firmware: c[0], Homing: c[1] == "tcp"}, ports[c[1]], "")
 		gui, game := u.start(), rules.RandomGame(rand.New(rand.NewPCG(5, 5)), 90)

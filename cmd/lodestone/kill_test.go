@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/dev/long"
 	"lodestone/internal/dev/testrig"
 	"lodestone/internal/machine/config"
 	"lodestone/physical"
@@ -152,6 +153,9 @@ func TestRandomKills(t *testing.T) {
 func TestAHostKilledAtEveryLineOfACapture(t *testing.T) {
 	t.Parallel()
 	eachCase(t, map[string]string{"grbl": testrig.GRBL, "marlin": testrig.Marlin}, func(t *testing.T, firmware string) {
+		if firmware == testrig.Marlin {
+			long.Only(t)
+		}
 		b := newTable(t, "lanes", testrig.Options{Firmware: firmware, Homing: true})
 		capture, err := rules.ParseGame("startpos moves e2e4 d7d5 e4d5", nil)
 		require.NoError(t, err)

@@ -23,6 +23,8 @@ import (
 	"testing"
 	"time"
 
+	"lodestone/internal/dev/long"
+
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/require"
 )
@@ -89,16 +91,6 @@ func TestCommands(t *testing.T) {
 	})
 }
 
-// longTests is whether the tests run that would take `go test ./...` past three minutes. CI runs them.
-var longTests = os.Getenv("LODESTONE_REQUIRE_TOOLS") == "1"
-
-func needLongTests(t *testing.T) {
-	t.Helper()
-	if !longTests {
-		t.Skip("it is long, and runs with LODESTONE_REQUIRE_TOOLS=1")
-	}
-}
-
 // needTool returns the path of an outside program, by the first of its names that is installed. Without it the test is
 // skipped, unless all tools are required.
 func needTool(t *testing.T, names ...string) string {
@@ -111,7 +103,7 @@ func needTool(t *testing.T, names ...string) string {
 		}
 	}
 	name := strings.Join(names, " or ")
-	require.False(t, longTests, "%s is required but not installed", name)
+	require.False(t, long.Wanted(), "%s is required but not installed", name)
 	t.Skipf("%s is not installed", name)
 	return ""
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 
+	"lodestone/internal/dev/long"
 	"lodestone/internal/machine/config"
 )
 
@@ -85,7 +86,7 @@ func onEachScreen(t *testing.T, test func(*testing.T, *browser)) {
 	t.Parallel()
 	eachCase(t, map[string]screen{"phone": phone, "desktop": desktop}, func(t *testing.T, s screen) {
 		if s == desktop {
-			needLongTests(t)
+			long.Only(t)
 		}
 		b := newBrowser(t)
 		b.use(s)

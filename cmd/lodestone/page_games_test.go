@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"lodestone/internal/dev/long"
+
 	"github.com/stretchr/testify/assert"
 )
 
@@ -14,7 +16,7 @@ const (
 
 // The steps share a browser and a service, which cost more than all of them.
 func TestNoGameOnThePageIsLostToOneTapOrTwo(t *testing.T) {
-	needLongTests(t)
+	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	u, _, address := b.servePage("lanes", "")

@@ -12,10 +12,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/dev/long"
 	"lodestone/internal/machine/config"
 )
 
 func TestTwoPeoplePlayOnThePage(t *testing.T) {
+	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		u, server, address := b.servePage("lanes", "")
 		b.click("#new-game")
@@ -81,7 +83,7 @@ func TestTwoPeoplePlayOnThePage(t *testing.T) {
 }
 
 func TestAVisitorPlaysTheEngineAndSetsPositionsUp(t *testing.T) {
-	needLongTests(t)
+	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		u, _, _ := b.servePage("compact", "")
 		b.move("e2", "e4")
@@ -123,7 +125,7 @@ func TestAVisitorPlaysTheEngineAndSetsPositionsUp(t *testing.T) {
 }
 
 func TestAMateIsAnnouncedOnceThePiecesShowIt(t *testing.T) {
-	needLongTests(t)
+	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	u, _, _ := b.serveCrawling("lanes", "15")
@@ -144,7 +146,7 @@ func TestAMateIsAnnouncedOnceThePiecesShowIt(t *testing.T) {
 }
 
 func TestAReplayIsChosenSteppedAndPlayedOn(t *testing.T) {
-	needLongTests(t)
+	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		u, _, _ := b.servePage("lanes", "")
 		b.click("#open-library")
@@ -180,7 +182,7 @@ func TestAReplayIsChosenSteppedAndPlayedOn(t *testing.T) {
 }
 
 func TestTheBoardIsTakenFromAGUIOnlyAfterAQuestion(t *testing.T) {
-	needLongTests(t)
+	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	u, _, _ := b.serveCrawling("lanes", "5")
@@ -202,7 +204,7 @@ func TestTheBoardIsTakenFromAGUIOnlyAfterAQuestion(t *testing.T) {
 }
 
 func TestAQuestionGoesWithItsGame(t *testing.T) {
-	needLongTests(t)
+	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	u, _, _ := b.servePage("lanes", "")
@@ -220,7 +222,7 @@ func TestAQuestionGoesWithItsGame(t *testing.T) {
 }
 
 func TestTapsStandForAHandWhileAPieceIsAskedFor(t *testing.T) {
-	needLongTests(t)
+	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	b.servePage("lanes", "[sensors]\nname = \"sim\"")
@@ -241,7 +243,7 @@ func TestTapsStandForAHandWhileAPieceIsAskedFor(t *testing.T) {
 }
 
 func TestEveryPresetFitsEveryScreen(t *testing.T) {
-	needLongTests(t)
+	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	for _, preset := range config.Presets {
@@ -261,7 +263,7 @@ func TestEveryPresetFitsEveryScreen(t *testing.T) {
 }
 
 func TestMovesByHandOnSimulatedSensors(t *testing.T) {
-	needLongTests(t)
+	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		u, _, _ := b.servePage("lanes", "[sensors]\nname = \"sim\"\nconfirm = true")
 		b.newGame("hand", "hand", "fen", "7k/P6p/8/2p1p3/3P4/8/8/4K3 w - - 0 1")

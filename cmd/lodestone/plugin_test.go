@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lodestone/internal/dev/long"
 	"lodestone/internal/dev/testrig"
 	"lodestone/internal/machine/config"
 )
@@ -68,6 +69,7 @@ func TestAFaultOfTheBoardReachesTheLogAsWellAsTheGUI(t *testing.T) {
 }
 
 func TestABrokenPluginFailsTheSuite(t *testing.T) {
+	long.Only(t)
 	t.Parallel()
 	u := newUser(t)
 	path := u.buildPlugin("broken", "case <-ctx.Done():", "case <-make(chan int):", `Controller: "example"`, "Head: motion.Point{X: 5}")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"lodestone/internal/dev/long"
 	"lodestone/internal/dev/testrig"
 )
 
@@ -42,7 +43,7 @@ func TestPuzzlesAreTypedAtTheCommandLine(t *testing.T) {
 
 func TestPuzzlesByHandOnTheRig(t *testing.T) {
 	t.Parallel()
-	needLongTests(t) // the mode's own tests do the same on a virtual clock
+	long.Only(t) // the mode's own tests do the same on a virtual clock
 	b := newSensedTable(t, testrig.SensorOptions{})
 	file := b.write("mine.csv", backRankPuzzle+promotionPuzzle)
 	server := b.start("serve")
@@ -73,7 +74,7 @@ func TestPuzzlesByHandOnTheRig(t *testing.T) {
 }
 
 func TestAPuzzleIsSolvedOnThePage(t *testing.T) {
-	needLongTests(t)
+	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		u, _, _ := b.servePage("lanes", "")
 		u.must("puzzles", "--add", u.write("mine.csv", backRankPuzzle+promotionPuzzle))

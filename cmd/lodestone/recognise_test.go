@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"lodestone/internal/dev/long"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -37,6 +39,7 @@ position startpos moves e2e4
 }
 
 func TestTheExampleSensorConforms(t *testing.T) {
+	long.Only(t)
 	t.Parallel()
 	u := newUser(t)
 	path := filepath.Join(u.dir, "example"+filepath.Ext(binaryPath))

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lodestone/internal/dev/long"
 	"lodestone/internal/machine/config"
 )
 
@@ -32,7 +33,7 @@ func TestABusyPortNeverStopsTheBoard(t *testing.T) {
 }
 
 func TestThePagePlaysOnWithAnEngineThatNeverAnswers(t *testing.T) {
-	needLongTests(t)
+	long.Only(t)
 	t.Parallel()
 	needLinux(t)
 	u := newUser(t)

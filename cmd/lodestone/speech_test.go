@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lodestone/internal/dev/long"
 	"lodestone/internal/machine/config"
 )
 
@@ -36,7 +37,7 @@ func TestTheExampleShowsAMoveThoughTheVoiceFails(t *testing.T) {
 }
 
 func TestThePageSpeaksOnceItIsSwitchedOn(t *testing.T) {
-	needLongTests(t)
+	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	b.beforeEachPage(`window.spoken = []; window.notes = 0;

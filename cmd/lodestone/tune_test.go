@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/board/gantry"
+	"lodestone/internal/dev/long"
 	"lodestone/internal/dev/testrig"
 	"lodestone/internal/machine/calibration"
 	"lodestone/internal/machine/config"
@@ -19,6 +20,7 @@ import (
 )
 
 func TestTuningIsStoredOnlyIfAgreedAndCanBeUndone(t *testing.T) {
+	long.Only(t)
 	t.Parallel()
 	u := newUser(t)
 	assert.Contains(t, u.refused("tune", "--yes"), "nothing to measure")

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/dev/long"
 	"lodestone/internal/machine/config"
 	"lodestone/physical"
 )
@@ -78,11 +79,7 @@ func TestIsReadyAndBestMoveDoNotWaitForASlowGantry(t *testing.T) {
 
 func TestRandomGamesAndJumpsOnRandomMachines(t *testing.T) {
 	t.Parallel()
-	games := 1
-	if longTests {
-		games = 3
-	}
-	for seed := range uint64(4) {
+	for seed := range uint64(long.Count(2, 4)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			u, random := newUser(t), rand.New(rand.NewPCG(seed, 2))
@@ -90,7 +87,7 @@ func TestRandomGamesAndJumpsOnRandomMachines(t *testing.T) {
 			u.must("init", fmt.Sprint("--square-mm=", squareMM), fmt.Sprint("--base-mm=", squareMM*(40+random.IntN(45))/100),
 				"--storage="+[]string{"sides", "ends"}[random.IntN(2)])
 			gui := u.start("--planner", []string{"fast", "squares"}[seed%2])
-			for range games {
+			for range long.Count(1, 3) {
 				game := rules.RandomGame(random, 70)
 				for ply := random.IntN(50); ply <= game.Ply(); ply += 1 + random.IntN(6) - random.IntN(2)*3 {
 					gui.settle(positionLine(game.At(ply)))

@@ -15,11 +15,12 @@ import (
 
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/dev/long"
 	"lodestone/internal/machine/config"
 	"lodestone/physical"
 )
 
-var modelSeeds = flag.Int("seeds", 60, "the number of random interleavings to check")
+var modelSeeds = flag.Int("seeds", long.Count(30, 60), "the number of random interleavings to check")
 
 // model is a person, a GUI and bad luck, all at one board.
 type model struct {

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -14,6 +13,7 @@ import (
 
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/chess/uci"
+	"lodestone/internal/dev/long"
 	"lodestone/internal/engine/adaptive"
 	"lodestone/internal/machine/config"
 	"lodestone/physical"
@@ -71,7 +71,7 @@ func atLevel(t *testing.T, command string, level int) mover {
 func eachEngine(t *testing.T, test func(t *testing.T, command string)) {
 	for _, command := range []string{Builtin, "stockfish"} {
 		t.Run(command, func(t *testing.T) {
-			if err := Open("", config.Engine{Command: command}).Fallback(); err != nil && os.Getenv("LODESTONE_REQUIRE_TOOLS") != "1" {
+			if err := Open("", config.Engine{Command: command}).Fallback(); err != nil && !long.Wanted() {
 				t.Skip(err)
 			}
 			test(t, command)

@@ -17,12 +17,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/dev/long"
 	"lodestone/internal/game/player"
 	"lodestone/internal/machine/config"
 	"lodestone/physical"
 )
 
-var handSeeds = flag.Int("hand-seeds", 6, "the number of random evenings to play by hand")
+var handSeeds = flag.Int("hand-seeds", long.Count(3, 6), "the number of random evenings to play by hand")
 
 // setUps lead to promotions, castling and en passant.
 var setUps = []string{

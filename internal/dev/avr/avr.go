@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -20,6 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lodestone/internal/dev/long"
 	"lodestone/physical"
 )
 
@@ -59,9 +59,7 @@ type Board struct {
 // Start builds the firmware and powers it on, until the test ends. It skips the test unless all tools are required.
 func Start(t *testing.T, model Model, machine *physical.Machine) *Board {
 	t.Helper()
-	if os.Getenv("LODESTONE_REQUIRE_TOOLS") != "1" {
-		t.Skip("it is slow and needs the AVR tools: set LODESTONE_REQUIRE_TOOLS=1")
-	}
+	long.Only(t)
 	harness, firmware := build(t, model)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/dev/long"
 	"lodestone/internal/game"
 	"lodestone/internal/game/player"
 	"lodestone/internal/machine/config"
@@ -107,7 +108,7 @@ func TestTheAmountChoosesWhatIsSpoken(t *testing.T) {
 func need(t *testing.T, program string) {
 	t.Helper()
 	t.Parallel()
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("LODESTONE_REQUIRE_TOOLS") != "1" {
+	if _, err := exec.LookPath(program); err != nil && !long.Wanted() {
 		t.Skip(err)
 	}
 }
