@@ -18,7 +18,7 @@ import (
 	"lodestone/physical"
 )
 
-var machineCount = flag.Int("machines", long.Count(3, 8), "the number of random machines to plan on")
+var machineCount = flag.Int("machines", long.Count(1, 8), "the number of random machines to plan on")
 
 var plannerNames = []string{"fast", "squares"}
 

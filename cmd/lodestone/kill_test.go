@@ -114,7 +114,7 @@ func (b *table) follow(said string) {
 	}
 }
 
-var kills = flag.Int("kills", 40, "how many processes TestRandomKills kills")
+var kills = flag.Int("kills", long.Count(24, 40), "how many processes TestRandomKills kills")
 
 func TestRandomKills(t *testing.T) {
 	t.Parallel()
@@ -151,11 +151,9 @@ func TestRandomKills(t *testing.T) {
 }
 
 func TestAHostKilledAtEveryLineOfACapture(t *testing.T) {
+	long.Only(t)
 	t.Parallel()
 	eachCase(t, map[string]string{"grbl": testrig.GRBL, "marlin": testrig.Marlin}, func(t *testing.T, firmware string) {
-		if firmware == testrig.Marlin {
-			long.Only(t)
-		}
 		b := newTable(t, "lanes", testrig.Options{Firmware: firmware, Homing: true})
 		capture, err := rules.ParseGame("startpos moves e2e4 d7d5 e4d5", nil)
 		require.NoError(t, err)

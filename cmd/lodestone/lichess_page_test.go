@@ -10,11 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/dev/fakelichess"
-	"lodestone/internal/dev/long"
 )
 
 func TestChallengesOffersAndCutsOnThePage(t *testing.T) {
-	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		server := fakelichess.New(fakelichess.Options{})
 		u, _, _ := b.servePage("lanes", fmt.Sprintf("[lichess]\nurl = %q", server.Listen(t)))

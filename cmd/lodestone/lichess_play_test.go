@@ -16,7 +16,6 @@ import (
 
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/dev/fakelichess"
-	"lodestone/internal/dev/long"
 	"lodestone/internal/dev/testrig"
 	"lodestone/internal/machine/config"
 )
@@ -152,7 +151,6 @@ func TestWatchingLichessEndsWithItsCommand(t *testing.T) {
 }
 
 func TestAGameOnLichessFromThePage(t *testing.T) {
-	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		server := fakelichess.New(fakelichess.Options{})
 		u, _, address := b.servePage("lanes", fmt.Sprintf("[lichess]\nurl = %q\n", server.Listen(t)))

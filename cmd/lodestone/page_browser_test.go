@@ -48,6 +48,7 @@ type browser struct {
 // newBrowser starts Chromium at a desktop's size. Any uncaught exception fails the test.
 func newBrowser(t *testing.T) *browser {
 	t.Helper()
+	long.Only(t)
 	// Chromium is killed, and so leaves its socket behind. t.TempDir is too long a path for one.
 	litter, err := os.MkdirTemp("", "chromium")
 	require.NoError(t, err)
@@ -81,13 +82,10 @@ func (b *browser) beforeEachPage(script string) {
 	require.NoError(b.t, err)
 }
 
-// onEachScreen runs a test on a phone and, where the long tests run, on a desktop too.
+// onEachScreen runs a test on a phone and on a desktop.
 func onEachScreen(t *testing.T, test func(*testing.T, *browser)) {
 	t.Parallel()
 	eachCase(t, map[string]screen{"phone": phone, "desktop": desktop}, func(t *testing.T, s screen) {
-		if s == desktop {
-			long.Only(t)
-		}
 		b := newBrowser(t)
 		b.use(s)
 		test(t, b)

@@ -3,13 +3,10 @@ package main
 import (
 	"testing"
 
-	"lodestone/internal/dev/long"
-
 	"github.com/stretchr/testify/assert"
 )
 
 func TestTheCoachHelpsAndReviewsOnThePage(t *testing.T) {
-	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		b.servePage("lanes", "")
 		b.newGame("page", "engine", "fen", "6k1/1p3ppp/8/8/8/8/1r3PPP/R5K1 w")

@@ -4,8 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"lodestone/internal/dev/long"
-
 	"github.com/stretchr/testify/assert"
 )
 
@@ -16,7 +14,6 @@ const (
 
 // The steps share a browser and a service, which cost more than all of them.
 func TestNoGameOnThePageIsLostToOneTapOrTwo(t *testing.T) {
-	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	u, _, address := b.servePage("lanes", "")

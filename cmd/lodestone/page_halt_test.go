@@ -12,12 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/board"
-	"lodestone/internal/dev/long"
 	"lodestone/internal/dev/testrig"
 )
 
 func TestHaltGetsThroughFromTheSeventhTab(t *testing.T) {
-	long.Only(t)
 	t.Parallel()
 	// A headless browser shows every tab, so the second case also hides each as the next opens.
 	const noWorkers = `delete window.SharedWorker; Object.defineProperty(document, "hidden", { value: false, writable: true })`
@@ -40,7 +38,6 @@ func TestHaltGetsThroughFromTheSeventhTab(t *testing.T) {
 }
 
 func TestHaltDropsTheSlowRequestsOfEveryTab(t *testing.T) {
-	long.Only(t)
 	t.Parallel()
 	u := newUser(t)
 	_, address := u.serveView("--view=127.0.0.1:0")
@@ -102,7 +99,6 @@ func TestHaltAndResumeAreAlwaysInReach(t *testing.T) {
 }
 
 func TestThePageDrivesAControllerAndWarnsOfItsMagnet(t *testing.T) {
-	long.Only(t)
 	t.Parallel()
 	u, b := newUser(t), newBrowser(t)
 	b.use(phone)
@@ -135,7 +131,6 @@ func TestThePageDrivesAControllerAndWarnsOfItsMagnet(t *testing.T) {
 }
 
 func TestThePageSaysWhatToDoAboutAJournalOrAToken(t *testing.T) {
-	long.Only(t)
 	t.Parallel()
 	u, b := newUser(t), newBrowser(t)
 	b.use(smallPhone)

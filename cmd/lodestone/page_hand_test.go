@@ -3,8 +3,6 @@ package main
 import (
 	"testing"
 
-	"lodestone/internal/dev/long"
-
 	"github.com/stretchr/testify/assert"
 )
 
@@ -24,7 +22,6 @@ func (b *browser) count(selector string) int {
 }
 
 func TestPiecesAreHandedBackAndMistakesExplainedOnThePage(t *testing.T) {
-	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		b.servePage("bin", "[sensors]\nname = \"sim\"")
 		b.newGame("hand", "hand", "fen", "4k3/8/8/b7/8/8/3N4/4K2R w -")

@@ -12,12 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"lodestone/internal/chess/rules"
-	"lodestone/internal/dev/long"
 	"lodestone/internal/machine/config"
 )
 
 func TestTwoPeoplePlayOnThePage(t *testing.T) {
-	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		u, server, address := b.servePage("lanes", "")
 		b.click("#new-game")
@@ -83,7 +81,6 @@ func TestTwoPeoplePlayOnThePage(t *testing.T) {
 }
 
 func TestAVisitorPlaysTheEngineAndSetsPositionsUp(t *testing.T) {
-	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		u, _, _ := b.servePage("compact", "")
 		b.move("e2", "e4")
@@ -125,7 +122,6 @@ func TestAVisitorPlaysTheEngineAndSetsPositionsUp(t *testing.T) {
 }
 
 func TestAMateIsAnnouncedOnceThePiecesShowIt(t *testing.T) {
-	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	u, _, _ := b.serveCrawling("lanes", "15")
@@ -146,7 +142,6 @@ func TestAMateIsAnnouncedOnceThePiecesShowIt(t *testing.T) {
 }
 
 func TestAReplayIsChosenSteppedAndPlayedOn(t *testing.T) {
-	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		u, _, _ := b.servePage("lanes", "")
 		b.click("#open-library")
@@ -182,7 +177,6 @@ func TestAReplayIsChosenSteppedAndPlayedOn(t *testing.T) {
 }
 
 func TestTheBoardIsTakenFromAGUIOnlyAfterAQuestion(t *testing.T) {
-	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	u, _, _ := b.serveCrawling("lanes", "5")
@@ -204,7 +198,6 @@ func TestTheBoardIsTakenFromAGUIOnlyAfterAQuestion(t *testing.T) {
 }
 
 func TestAQuestionGoesWithItsGame(t *testing.T) {
-	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	u, _, _ := b.servePage("lanes", "")
@@ -222,7 +215,6 @@ func TestAQuestionGoesWithItsGame(t *testing.T) {
 }
 
 func TestTapsStandForAHandWhileAPieceIsAskedFor(t *testing.T) {
-	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	b.servePage("lanes", "[sensors]\nname = \"sim\"")
@@ -243,7 +235,6 @@ func TestTapsStandForAHandWhileAPieceIsAskedFor(t *testing.T) {
 }
 
 func TestEveryPresetFitsEveryScreen(t *testing.T) {
-	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	for _, preset := range config.Presets {
@@ -263,7 +254,6 @@ func TestEveryPresetFitsEveryScreen(t *testing.T) {
 }
 
 func TestMovesByHandOnSimulatedSensors(t *testing.T) {
-	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		u, _, _ := b.servePage("lanes", "[sensors]\nname = \"sim\"\nconfirm = true")
 		b.newGame("hand", "hand", "fen", "7k/P6p/8/2p1p3/3P4/8/8/4K3 w - - 0 1")

@@ -10,6 +10,7 @@ import (
 
 	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
+	"lodestone/internal/dev/long"
 	"lodestone/internal/dev/testrig"
 	"lodestone/internal/game"
 	"lodestone/internal/service/client"
@@ -67,6 +68,7 @@ func TestAReplayGoesOnAfterAHalt(t *testing.T) {
 }
 
 func TestAGameAndItsResetOnABoardWithABin(t *testing.T) {
+	long.Only(t)
 	t.Parallel()
 	u := newUser(t)
 	rig := u.withRig("bin", testrig.Options{Homing: true}, ports["tcp"], "")

@@ -74,7 +74,6 @@ func TestPuzzlesByHandOnTheRig(t *testing.T) {
 }
 
 func TestAPuzzleIsSolvedOnThePage(t *testing.T) {
-	long.Only(t)
 	onEachScreen(t, func(t *testing.T, b *browser) {
 		u, _, _ := b.servePage("lanes", "")
 		u.must("puzzles", "--add", u.write("mine.csv", backRankPuzzle+promotionPuzzle))

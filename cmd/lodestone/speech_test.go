@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"lodestone/internal/dev/long"
 	"lodestone/internal/machine/config"
 )
 
@@ -37,7 +36,6 @@ func TestTheExampleShowsAMoveThoughTheVoiceFails(t *testing.T) {
 }
 
 func TestThePageSpeaksOnceItIsSwitchedOn(t *testing.T) {
-	long.Only(t)
 	t.Parallel()
 	b := newBrowser(t)
 	b.beforeEachPage(`window.spoken = []; window.notes = 0;
