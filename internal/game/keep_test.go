@@ -307,6 +307,7 @@ func TestAKeptGameOfTheFirstReleaseIsTakenUp(t *testing.T) {
 	onTable(t, "lanes", "", func(b *table) {
 		b.copyIn(release1+"/games/000002.pgn", "games", "000002.pgn")
 		require.NoError(t, b.games.TakeUp(2, nil))
+		assert.NotContains(t, b.kept(), "%clk", "it has no times, and gets none for the moves that it had")
 		g := b.enter("a3").Game
 		assert.Equal(t, []any{[2]player.Kind{player.Page, player.Engine}, 3, 4, 10 * time.Minute}, []any{g.Players, g.Level, g.Moves.Ply(), g.Clock.Base})
 		assert.Equal(t, 1, strings.Count(b.kept(), "1. e4"))
