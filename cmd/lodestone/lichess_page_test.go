@@ -72,6 +72,7 @@ func TestChallengesOffersAndCutsOnThePage(t *testing.T) {
 		b.await("#lichess-waiting", "offers a rematch")
 		b.shoot("lichess-over")
 		b.click("#lichess-waiting button")
+		b.awaitGone("#lichess-waiting button") // or the next press could decline the rematch again
 		require.NoError(t, server.Command("challenge"))
 		b.await("#lichess-waiting", "no clock")
 		b.awaitGone("#lichess-chat")
