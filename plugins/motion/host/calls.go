@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -158,9 +157,7 @@ func (p *Plugin) outcomeOf(result *wire.Result) error {
 	case wire.Result_REFUSED:
 		return fmt.Errorf("%w: %s", motion.ErrRefused, message)
 	case wire.Result_INTERRUPTED:
-		// Plugins from before Result.magnet_on say it in these words.
-		message, _, saysOn := strings.Cut(strings.TrimSuffix(message, ". The magnet is off"), ". The magnet may still be on")
-		if result.GetMagnetOn() || saysOn || strings.Contains(message, "The magnet may still be on") {
+		if result.GetMagnetOn() {
 			return motion.WithMagnetOn(errors.New(message))
 		}
 		if result.GetMagnetOff() {

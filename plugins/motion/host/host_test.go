@@ -91,10 +91,7 @@ func start(t *testing.T) (plugin *host.Plugin, diary func() string) {
 
 func TestTheMagnetsStateCrossesTheWire(t *testing.T) {
 	t.Parallel()
-	for how, on := range map[string]bool{
-		"marked": true, "jammed": false, "killed": true,
-		"jammed. The magnet may still be on: cut its power": true, "jammed. The magnet is off": false,
-	} {
+	for how, on := range map[string]bool{"marked": true, "jammed": false, "killed": true} {
 		plugin, _ := start(t)
 		_, err := plugin.Open(t.Context(), motion.Config{TimeoutFactor: 5, Options: map[string]string{"drag": how}})
 		require.NoError(t, err)
