@@ -32,8 +32,7 @@ var errUnsaved = errors.New("the game cannot be saved")
 
 // Save puts the game in the archive, and where a restart finds it.
 func (t *Table) Save() {
-	// The last mover's clock stands, but a server may correct it. A held one may never have run.
-	if g := &t.Game; g.Clock.IsSet() && !g.Clock.Held && g.Moves.Ply() > 0 {
+	if g := &t.Game; g.Clock.IsSet() && g.Moves.Ply() > 0 && t.Policy().Remote { // only the server knows the last mover's time
 		g.note(g.Moves.Ply() - 1).Left = g.Clock.Left[g.Moves.Position().Turn().Other()]
 	}
 	t.keep()

@@ -10,12 +10,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"lodestone/internal/board"
 	"lodestone/internal/chess/rules"
 	"lodestone/internal/game"
 	"lodestone/internal/game/modes/local"
 	"lodestone/internal/game/modes/remote"
 	"lodestone/internal/game/modes/replay"
 	"lodestone/internal/game/player"
+	"lodestone/internal/sys/atomicfile"
 )
 
 const release1 = "testdata/release1" // written by the first release
@@ -312,4 +314,30 @@ func TestAKeptGameOfTheFirstReleaseIsTakenUp(t *testing.T) {
 		assert.Equal(t, []any{[2]player.Kind{player.Page, player.Engine}, 3, 4, 10 * time.Minute}, []any{g.Players, g.Level, g.Moves.Ply(), g.Clock.Base})
 		assert.Equal(t, 1, strings.Count(b.kept(), "1. e4"))
 	})
+}
+
+func TestAMoveWhoseTimeIsNotKnownIsNeverGivenOne(t *testing.T) {
+	t.Parallel()
+	const untimed = "[Site \"Lodestone\"]\n[TimeControl \"600+0\"]\n\n1. e4 e5 *\n"
+	for name, then := range map[string]func(b *table) error{
+		"a takeback": func(b *table) error {
+			b.enter("a3")
+			return b.games.TakeBack()
+		},
+		"a resignation": func(b *table) error {
+			require.NoError(t, b.games.Resume(t.Context(), board.NoFault))
+			return b.games.Resign(nil)
+		},
+		"playing on": func(b *table) error {
+			return local.PlayOn(b.games, game.Setup{Players: twoPeople.Players, Clock: game.TimeControl{Base: time.Minute}})
+		},
+	} {
+		onTable(t, "lanes", "", func(b *table) {
+			require.NoError(t, atomicfile.Write(b.path("games", "000001.pgn"), []byte(untimed)))
+			require.NoError(t, b.games.TakeUp(1, nil))
+			b.rest()
+			require.NoError(t, then(b), name)
+			assert.NotContains(t, b.kept(), "%clk", name)
+		})
+	}
 }

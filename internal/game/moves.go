@@ -72,9 +72,10 @@ func (t *Table) Play(move Move) error {
 		return err
 	}
 	g.Clock.Stop()
-	if g.Clock.IsSet() && !t.Policy().Remote {
+	if side := g.Moves.Position().Turn(); g.Clock.IsSet() && !t.Policy().Remote {
 		g.Clock.Held = false
-		g.Clock.Left[g.Moves.Position().Turn()] += g.Clock.Increment
+		g.Clock.Left[side] += g.Clock.Increment
+		g.note(g.Moves.Ply()).Left = g.Clock.Left[side]
 	}
 	t.SetMoves(next, move.ByHand)
 	t.Carry(next, nil, move.ByHand)
