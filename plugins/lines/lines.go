@@ -2,6 +2,7 @@
 package lines
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -88,7 +89,7 @@ func (b *board) listen(ctx context.Context, port *link.Link, report func(sensor.
 		line, err := port.Read(ctx, deadline)
 		if !parser.Ready() && b.allDots(line) {
 			if ask != "" && unanswered <= askedBeforeDots { // they are an answer only if another request brings them again
-				askedBeforeDots = unanswered
+				askedBeforeDots = cmp.Or(unanswered, askedBeforeDots) // those before any request answer nothing
 				continue
 			}
 			line, err = b.pastBanner(ctx, port, line)

@@ -90,13 +90,15 @@ func TestABannerOfDotsIsNoEmptyBoard(t *testing.T) {
 	dots := strings.Repeat(".", 64) + "\n"
 	silent := func(string) string { return "" }
 	answers := func(line string) func(string) string { return func(string) string { return line } }
-	booting := true
-	slowToBoot := func(string) string { // the first request is lost
-		if booting {
-			booting = false
-			return dots
+	slowToBoot := func() func(string) string { // the first request is lost
+		booting := true
+		return func(string) string {
+			if booting {
+				booting = false
+				return dots
+			}
+			return "occupied: b1\n"
 		}
-		return "occupied: b1\n"
 	}
 	once := map[string]string{"ask": "scan", "poll_ms": "0"}
 	for name, c := range map[string]struct {
@@ -108,7 +110,8 @@ func TestABannerOfDotsIsNoEmptyBoard(t *testing.T) {
 		"a banner":                  {nil, dots + "booting\n" + dots + "0000000000000004\n", silent, []int{2}},
 		"before a board in dots":    {nil, dots + ".1" + dots[2:] + dots, silent, []int{1, none}},
 		"before it is asked":        {once, dots, answers("occupied: b1\n"), []int{1}},
-		"after it is asked":         {once, "", slowToBoot, []int{1}},
+		"after it is asked":         {once, "", slowToBoot(), []int{1}},
+		"before and after":          {once, dots, slowToBoot(), []int{1}},
 		"before single squares":     {nil, dots + "pieceup a1\n", answers("occupied: b1\n"), []int{1}},
 		"an empty board":            {nil, dots, silent, []int{none}},
 		"an empty board that talks": {nil, dots + "ready\n", silent, []int{none}},
