@@ -84,6 +84,10 @@ func TestATableInTwoSpellingsIsOne(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "a", c.Engine.Command)
 	assert.Len(t, c.Engine.Options, 1)
+
+	c, err = lanesWith("[engine.options]\nThreads = 1\n[Engine.options]\nHash = 1")
+	require.NoError(t, err)
+	assert.Len(t, c.Engine.Options, 2)
 }
 
 func TestUnknownKeysDoNotEachCostACopyOfTheFile(t *testing.T) {

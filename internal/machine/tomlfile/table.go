@@ -44,22 +44,27 @@ func (t *Table) Key(name string) Value {
 			continue
 		}
 		if v.Given() {
-			raw = v.join(raw)
+			raw = v.join(v.Raw, raw)
 		}
 		v.Raw = raw
 	}
 	return v
 }
 
-// join makes one table of two whose names differ in their capitals, if they share no key.
-func (v Value) join(other any) map[string]any {
-	first, _ := v.Raw.(map[string]any)
+// join makes one table of two whose names differ in their capitals, if they share no key but those of tables.
+func (v Value) join(one, other any) map[string]any {
+	first, _ := one.(map[string]any)
 	second, _ := other.(map[string]any)
+	if first == nil || second == nil {
+		v.Fail("%s is given twice, with different capitals", v.Name)
+	}
 	joined := map[string]any{}
 	maps.Copy(joined, first)
-	maps.Copy(joined, second)
-	if first == nil || second == nil || len(joined) < len(first)+len(second) {
-		v.Fail("%s is given twice, with different capitals", v.Name)
+	for key, raw := range second {
+		if earlier, shared := first[key]; shared {
+			raw = v.join(earlier, raw)
+		}
+		joined[key] = raw
 	}
 	return joined
 }
