@@ -200,6 +200,11 @@ func TestAnOptionThatTheEnginePlaysWithoutIsNamed(t *testing.T) {
 	assert.Zero(t, gui.finish())
 	require.NotContains(t, u.must("status"), notSent)
 
+	gui = u.start()
+	gui.settle("uci", "setoption name Engine Backend value cuda", "go depth 1")
+	assert.NotContains(t, u.must("status"), notSent, "the GUI has put it right")
+	assert.Zero(t, gui.finish())
+
 	assert.Contains(t, u.start("play", "--white=engine", "--black=page").expect("the engine"), notSent)
 	u.must("stop")
 }

@@ -113,10 +113,13 @@ func (e *Engine) latestGreeting() Description {
 	return e.greeting
 }
 
-// Unsent names the first of the machine file's options that the engine was not sent, if there is one.
+// Unsent names the first of the machine file's options that the engine was not sent, and that no GUI has set since.
 func (e *Engine) Unsent() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	for _, s := range e.settings.Options {
-		if err := e.latestGreeting().refusal(s); err != nil {
+		replaces := func(later uci.Setting) bool { return strings.EqualFold(later.Name, s.Name) }
+		if err := e.greeting.refusal(s); err != nil && !slices.ContainsFunc(slices.Concat(e.sent, e.waiting), replaces) {
 			return errors.New(textfile.Excerpt(err.Error(), 300))
 		}
 	}
