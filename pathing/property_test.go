@@ -1,6 +1,7 @@
 package pathing_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math"
@@ -18,7 +19,7 @@ import (
 	"lodestone/physical"
 )
 
-var machineCount = flag.Int("machines", long.Count(1, 8), "the number of random machines to plan on")
+var machineCount = flag.Int("machines", 0, "the number of random machines to plan on")
 
 var plannerNames = []string{"fast", "squares"}
 
@@ -222,7 +223,7 @@ func (b *board) scatter(random *rand.Rand) {
 func TestRandomMachines(t *testing.T) {
 	plainSeeds := []uint64{51, 112, 202} // lag, with bases as wide as a square
 	seeds := slices.Clone(plainSeeds)
-	for seed := range uint64(*machineCount) {
+	for seed := range uint64(cmp.Or(*machineCount, long.Count(t, 1, 8))) {
 		if !slices.Contains(seeds, seed) {
 			seeds = append(seeds, seed)
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"math/rand/v2"
 	"os"
@@ -114,7 +115,7 @@ func (b *table) follow(said string) {
 	}
 }
 
-var kills = flag.Int("kills", long.Count(24, 40), "how many processes TestRandomKills kills")
+var kills = flag.Int("kills", 0, "how many processes TestRandomKills kills")
 
 func TestRandomKills(t *testing.T) {
 	t.Parallel()
@@ -132,7 +133,7 @@ func TestRandomKills(t *testing.T) {
 	eachCase(t, shards, func(t *testing.T, s shard) {
 		b, random := newTable(t, s.preset, s.options), rand.New(rand.NewPCG(s.seed, 9))
 		game, ply := rules.RandomGame(random, 50), 0
-		for range *kills / len(shards) {
+		for range cmp.Or(*kills, long.Count(t, 24, 40)) / len(shards) {
 			lines := 20
 			if ply += 1 + random.IntN(3); ply > game.Ply() {
 				game, ply, lines = rules.RandomGame(random, 50), 0, 300

@@ -79,7 +79,7 @@ func TestIsReadyAndBestMoveDoNotWaitForASlowGantry(t *testing.T) {
 
 func TestRandomGamesAndJumpsOnRandomMachines(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(long.Count(2, 4)) {
+	for seed := range uint64(long.Count(t, 2, 4)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			u, random := newUser(t), rand.New(rand.NewPCG(seed, 2))
@@ -87,7 +87,7 @@ func TestRandomGamesAndJumpsOnRandomMachines(t *testing.T) {
 			u.must("init", fmt.Sprint("--square-mm=", squareMM), fmt.Sprint("--base-mm=", squareMM*(40+random.IntN(45))/100),
 				"--storage="+[]string{"sides", "ends"}[random.IntN(2)])
 			gui := u.start("--planner", []string{"fast", "squares"}[seed%2])
-			for range long.Count(1, 3) {
+			for range long.Count(t, 1, 3) {
 				game := rules.RandomGame(random, 70)
 				for ply := random.IntN(50); ply <= game.Ply(); ply += 1 + random.IntN(6) - random.IntN(2)*3 {
 					gui.settle(positionLine(game.At(ply)))

@@ -20,7 +20,7 @@ import (
 	"lodestone/physical"
 )
 
-var modelSeeds = flag.Int("seeds", long.Count(30, 60), "the number of random interleavings to check")
+var modelSeeds = flag.Int("seeds", 0, "the number of random interleavings to check")
 
 // model is a person, a GUI and bad luck, all at one board.
 type model struct {
@@ -38,7 +38,7 @@ type model struct {
 
 // TestTheFourRules throws random interleavings at the board, and checks the rules of the package after each step.
 func TestTheFourRules(t *testing.T) {
-	for seed := range uint64(*modelSeeds) {
+	for seed := range uint64(cmp.Or(*modelSeeds, long.Count(t, 30, 60))) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			preset := []string{"lanes", "tournament", "bin"}[seed%3]

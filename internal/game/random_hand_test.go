@@ -4,6 +4,7 @@ package game_test
 // docs/sensors.md says that people may, and what they are asked. The gantry is halted and killed at random moments.
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -23,7 +24,7 @@ import (
 	"lodestone/physical"
 )
 
-var handSeeds = flag.Int("hand-seeds", long.Count(3, 6), "the number of random evenings to play by hand")
+var handSeeds = flag.Int("hand-seeds", 0, "the number of random evenings to play by hand")
 
 // setUps lead to promotions, castling and en passant.
 var setUps = []string{
@@ -48,7 +49,7 @@ type person struct {
 
 func TestRandomHandsNeverMeetTheGantrysPiece(t *testing.T) {
 	t.Parallel()
-	for seed := range *handSeeds {
+	for seed := range cmp.Or(*handSeeds, long.Count(t, 3, 6)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(uint64(seed), 0))

@@ -18,8 +18,9 @@ func Only(t testing.TB) {
 	}
 }
 
-// Count returns how many random cases to try.
-func Count(quick, full int) int {
+// Count returns how many random cases to try. It takes a test because Go's cache of results sees only the variables that
+// are read while one runs, and would else pass a quick run off as a full one.
+func Count(_ testing.TB, quick, full int) int {
 	if Wanted() {
 		return full
 	}
