@@ -77,6 +77,8 @@ func TestAKeyInTwoSpellingsIsRefused(t *testing.T) {
 	assert.ErrorContains(t, err, "engine.path is given twice")
 	_, err = lanesWith("[engine]\npath = 'a'\n[Engine]\npath = 'b'")
 	assert.ErrorContains(t, err, "engine is given twice")
+	_, err = lanesWith("[[Spare]]\npiece = 'R'\nat_mm = [25, 25]")
+	assert.ErrorContains(t, err, "spare is given twice")
 }
 
 func TestATableInTwoSpellingsIsOne(t *testing.T) {
