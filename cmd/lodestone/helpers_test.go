@@ -79,9 +79,24 @@ func signalAll(pids []int, signal os.Signal) {
 	}
 }
 
-// signalByName takes a signal's name, since Windows has no constants for most.
+// signalByName takes a signal's name, since Windows has no constants for most. It waits for a STOP to take effect: one
+// thread must first get a core to receive it, and the others work on meanwhile.
 func signalByName(pid int, name string) error {
-	return exec.Command("sh", "-c", fmt.Sprint("kill -", name, " ", pid)).Run()
+	err := exec.Command("sh", "-c", fmt.Sprint("kill -", name, " ", pid)).Run()
+	for deadline := time.Now().Add(hangLimit); err == nil && name == "STOP" && anyThreadRuns(pid); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			err = fmt.Errorf("process %d does not stop", pid)
+		}
+	}
+	return err
+}
+
+func anyThreadRuns(pid int) bool {
+	paths, _ := filepath.Glob(fmt.Sprint("/proc/", pid, "/task/*/status"))
+	return slices.ContainsFunc(paths, func(path string) bool {
+		status, _ := os.ReadFile(path)
+		return bytes.Contains(status, []byte("State:\tR")) || bytes.Contains(status, []byte("State:\tS"))
+	})
 }
 
 func (u *testUser) signal(process, name string) {
