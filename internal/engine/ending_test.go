@@ -32,7 +32,7 @@ func flee(game *rules.Game, seed uint64) (choice rules.Move) {
 	position, random, best := game.Position(), rand.New(rand.NewPCG(seed, uint64(game.Ply()))), -1e9
 	for _, move := range position.Moves() {
 		file, rank := move.To.File(), move.To.Rank()
-		score := float64(9*material(position.After(move), position.Turn())+min(file, 7-file)+min(rank, 7-rank)) + random.Float64()
+		score := float64(9*position.After(move).Lead(position.Turn())+min(file, 7-file)+min(rank, 7-rank)) + random.Float64()
 		if score > best {
 			best, choice = score, move
 		}

@@ -79,30 +79,18 @@ func eachEngine(t *testing.T, test func(t *testing.T, command string)) {
 	}
 }
 
-func material(position rules.Position, colour physical.Colour) (pawns int) {
-	values := map[physical.Kind]int{physical.Pawn: 1, physical.Knight: 3, physical.Bishop: 3, physical.Rook: 5, physical.Queen: 9}
-	for _, piece := range position.Placement() {
-		if piece.Colour() == colour {
-			pawns += values[piece.Kind()]
-		} else {
-			pawns -= values[piece.Kind()]
-		}
-	}
-	return pawns
-}
-
 // beginner knows the values of the pieces and sees one capture in reply, but has no plan: it picks among equals by lot.
 func beginner(game *rules.Game, seed uint64) (choice rules.Move) {
 	position, random, best := game.Position(), rand.New(rand.NewPCG(seed, uint64(game.Ply()))), -1e9
 	for _, move := range position.Moves() {
 		after := position.After(move)
-		replies, worst := after.Moves(), material(after, position.Turn())
+		replies, worst := after.Moves(), after.Lead(position.Turn())
 		if len(replies) == 0 && after.InCheck() {
 			return move
 		}
 		for _, reply := range replies {
 			if after.Captured(reply) != physical.NoPiece {
-				worst = min(worst, material(after.After(reply), position.Turn()))
+				worst = min(worst, after.After(reply).Lead(position.Turn()))
 			}
 		}
 		if score := float64(worst) + random.Float64(); score > best {
@@ -135,7 +123,7 @@ func playGame(t *testing.T, a, b mover, i, plies int) float64 {
 		game, err = game.Play(move(game, uint64(i)))
 		require.NoError(t, err)
 	}
-	switch outcome, lead := game.Outcome(), material(game.Position(), colour); {
+	switch outcome, lead := game.Outcome(), game.Position().Lead(colour); {
 	case outcome.Ending == rules.Checkmate && outcome.Winner == colour, !outcome.Over() && lead >= 3:
 		return 1
 	case outcome.Ending == rules.Checkmate, !outcome.Over() && lead <= -3:

@@ -57,6 +57,19 @@ func (p Position) King(colour physical.Colour) physical.Square {
 // IsBare reports whether a side has only its king.
 func (p Position) IsBare(colour physical.Colour) bool { return p.men[colour] == Only(p.King(colour)) }
 
+// Lead returns how many pawns' worth of material a side is ahead.
+func (p Position) Lead(colour physical.Colour) (pawns int) {
+	worth := [physical.King + 1]int{physical.Pawn: 1, physical.Knight: 3, physical.Bishop: 3, physical.Rook: 5, physical.Queen: 9}
+	for _, piece := range p.placement {
+		if piece.Colour() == colour {
+			pawns += worth[piece.Kind()]
+		} else {
+			pawns -= worth[piece.Kind()]
+		}
+	}
+	return pawns
+}
+
 // HalfMoves returns the plies since the last capture or pawn move.
 func (p Position) HalfMoves() int { return int(p.halfMoves) }
 

@@ -67,3 +67,9 @@ func TestUnderPromotionDoesNotCheckLikeAQueen(t *testing.T) {
 	assert.Empty(t, game.Position().Moves())
 	assert.False(t, game.Position().InCheck(), "stalemate")
 }
+
+func TestLeadCountsMaterialInPawns(t *testing.T) {
+	p := mustFEN(t, "1nb1k3/p7/8/8/8/8/8/R2QK3 w")
+	assert.Equal(t, 7, p.Lead(physical.White))
+	assert.Equal(t, -7, p.Lead(physical.Black))
+}

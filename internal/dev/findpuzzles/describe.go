@@ -10,20 +10,6 @@ import (
 	"lodestone/physical"
 )
 
-var pawnsWorth = [...]int{physical.Pawn: 1, physical.Knight: 3, physical.Bishop: 3, physical.Rook: 5, physical.Queen: 9, physical.King: 0}
-
-// material returns how many pawns' worth a side is ahead.
-func material(p rules.Position, side physical.Colour) (lead int) {
-	for _, piece := range p.Placement() {
-		if piece.Colour() == side {
-			lead += pawnsWorth[piece.Kind()]
-		} else {
-			lead -= pawnsWorth[piece.Kind()]
-		}
-	}
-	return lead
-}
-
 func countPieces(p rules.Position, kinds ...physical.Kind) (count int) {
 	for _, piece := range p.Placement() {
 		if slices.Contains(kinds, piece.Kind()) {
@@ -77,7 +63,7 @@ func themesOf(p puzzle.Puzzle) (themes []string) {
 	add("quietMove", quietMoves(p) > 0)
 	for ply := 1; ply < len(p.Line); ply += 2 {
 		add("promotion", p.Line[ply].Promotion != physical.Unknown)
-		add("sacrifice", material(p.At(ply), p.Solver()) <= material(p.At(1), p.Solver())-2)
+		add("sacrifice", p.At(ply).Lead(p.Solver()) <= p.At(1).Lead(p.Solver())-2)
 		add("fork", ply+2 < len(p.Line) && forks(p, ply))
 	}
 	slices.Sort(themes)

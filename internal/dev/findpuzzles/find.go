@@ -113,7 +113,7 @@ func (f finder) solve(start rules.Position, mistake rules.Move, limits string) (
 		if len(replies) == 0 {
 			break
 		}
-		gain := material(p.End().After(replies[0].move), p.Solver()) - material(start, p.Solver())
+		gain := p.End().After(replies[0].move).Lead(p.Solver()) - start.Lead(p.Solver())
 		takes := before.Captured(best.move) != physical.NoPiece
 		if best.mateIn == 0 && (takes && gain >= minGainPawns || moves >= 3 && !before.InCheck()) {
 			solved, ok = p, true

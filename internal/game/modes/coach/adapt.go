@@ -97,7 +97,7 @@ func pointsOfPerson(g *game.Game) (points float64, counts bool) {
 	if !g.Players[side].IsPerson() || g.Players[side.Other()] != player.Engine {
 		return 0, false
 	}
-	switch lead := materialLead(g.Moves.Position(), side); {
+	switch lead := g.Moves.Position().Lead(side); {
 	case g.Result.Score == game.Draw:
 		return 0.5, true
 	case g.Result.Score == lossScores[side], !g.Result.Over() && lead <= -decisivePawns:
@@ -105,16 +105,4 @@ func pointsOfPerson(g *game.Game) (points float64, counts bool) {
 	default:
 		return 1, g.Result.Over() || lead >= decisivePawns
 	}
-}
-
-func materialLead(position rules.Position, side physical.Colour) (pawns int) {
-	values := [physical.King + 1]int{physical.Pawn: 1, physical.Knight: 3, physical.Bishop: 3, physical.Rook: 5, physical.Queen: 9}
-	for _, piece := range position.Placement() {
-		if piece.Colour() == side {
-			pawns += values[piece.Kind()]
-		} else {
-			pawns -= values[piece.Kind()]
-		}
-	}
-	return pawns
 }
